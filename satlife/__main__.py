@@ -1,0 +1,3 @@
+from satlife.cli.main import main
+
+main()

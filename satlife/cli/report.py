@@ -1,0 +1,28 @@
+"""What every command shares in reporting: exit codes, notes and JSON Lines."""
+
+from __future__ import annotations
+
+import json
+import sys
+from enum import IntEnum
+from typing import Any
+
+from satlife.errors import printable
+
+
+class Exit(IntEnum):
+    FOUND = 0
+    FAILURE = 1
+    BAD_INPUT = 2
+    NONE = 20
+    TIMEOUT = 124
+    INTERRUPTED = 130
+
+
+def note(message: str) -> None:
+    """Tell the user something, on standard error, as plain text whatever it quotes."""
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def json_line(kind: str, **fields: Any) -> str:
+    return json.dumps({"type": kind, **fields}) + "\n"

@@ -1,0 +1,1 @@
+"""From a query to clauses, and from a model back to cells."""

@@ -1,0 +1,30 @@
+"""The ways in which a request can end without an answer."""
+
+
+class SatlifeError(Exception):
+    """The base of every error that satlife raises on purpose."""
+
+
+class InputError(SatlifeError, ValueError):
+    """The request or a file is wrong; the message names the cause and the fix."""
+
+
+class SolverError(SatlifeError):
+    """A solver crashed, ran out of memory or gave a wrong model. Nothing is proved."""
+
+
+class SearchTimeout(SatlifeError, TimeoutError):
+    """Time ran out before the search was complete. Nothing is proved."""
+
+
+def quoted(text: object, longest: int = 60) -> str:
+    """A user's text made fit for a message: short, and free of control characters."""
+    shown = str(text)
+    if len(shown) > longest:
+        shown = shown[: longest - 3] + "..."
+    return "'" + printable(shown) + "'"
+
+
+def printable(text: str) -> str:
+    """The text with each character that could steer a terminal written as an escape."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,1 @@
+"""Board puzzles on the SAT layer."""

@@ -1,0 +1,1 @@
+"""CNF, solvers and the processes that run them. Knows nothing of automata."""
