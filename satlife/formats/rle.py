@@ -1,0 +1,67 @@
+"""Writing RLE. Reading it is in `rle_reader`, which a search has no need to import."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from satlife.pattern import Pattern
+
+_LINE_LENGTH = 70
+_WIDEST_CACHED_ROW = 64
+_ROW_ENDS = re.compile(r"\${2,}")
+# A line may end after any run, but not in its count or between the two letters of a state.
+_LINE = re.compile(rf".{{0,{_LINE_LENGTH - 1}}}[^0-9p-y]")
+
+
+def write_rle(pattern: Pattern) -> str:
+    """The pattern's whole box, with the true state of each cell. There is no final line feed."""
+    height, width = pattern.cells.shape
+    data = pattern.cells.tobytes()
+    states = pattern.rule.states
+    # On a background that is not dead, a dead cell is never left to be understood.
+    omitted = b"" if pattern.background else b"\0"
+    spell = _cached_row if width <= _WIDEST_CACHED_ROW else _row
+    body = "$".join(
+        [
+            spell(data[start : start + width].rstrip(omitted), states)
+            for start in range(0, len(data), width or 1)
+        ]
+    ).rstrip("$")
+    if "$$" in body:
+        body = _ROW_ENDS.sub(lambda ends: f"{len(ends[0])}$", body)
+    return framed(body, width, height, pattern.rule.name)
+
+
+def framed(body: str, width: int, height: int, rule: str) -> str:
+    """A header, then the runs and their `!` in lines of at most 70 characters."""
+    body += "!"
+    if len(body) > _LINE_LENGTH:
+        body = "\n".join(_LINE.findall(body))
+    return f"x = {width}, y = {height}, rule = {rule}\n{body}"
+
+
+def state_symbol(state: int, states: int) -> str:
+    if states == 2:
+        return "bo"[state]
+    if not state:
+        return "."
+    block, letter = divmod(state - 1, 24)
+    return (chr(ord("o") + block) if block else "") + chr(ord("A") + letter)
+
+
+def spell_run(length: int, symbol: str) -> str:
+    return f"{length}{symbol}" if length > 1 else symbol * length
+
+
+def _row(cells: bytes, states: int) -> str:
+    return "".join(
+        spell_run(len(list(run)), state_symbol(state, states)) for state, run in groupby(cells)
+    )
+
+
+# The results of one search are made of few different rows.
+_cached_row = lru_cache(maxsize=1 << 14)(_row)

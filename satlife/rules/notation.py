@@ -1,0 +1,173 @@
+"""Rule strings: B/S, S/B, Hensel, hexagonal, von Neumann, MAP, and Generations of each."""
+
+from __future__ import annotations
+
+import binascii
+import re
+from functools import lru_cache
+
+from satlife.errors import InputError, quoted
+from satlife.rules.classes import (
+    NeighbourClass,
+    class_letters,
+    classes_of,
+    neighbour_classes,
+    spell_classes,
+)
+from satlife.rules.rule import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood, Rule
+
+MOST_STATES = 256
+_LONGEST = 400
+
+_SUFFIXES = {MOORE: "", HEXAGONAL: "H", VON_NEUMANN: "V"}
+_NEIGHBOURHOODS = {"h": HEXAGONAL, "v": VON_NEUMANN}
+_KINDS = {MOORE: "Moore", HEXAGONAL: "hexagonal", VON_NEUMANN: "von Neumann"}
+_MAP_LENGTHS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+
+# Any letter but those that structure a rule, so that a wrong one can be named.
+_LIST = r"(?:[0-9][-0-9ac-fi-rt-uw-z]*?)?"
+_B, _S, _STATES = f"(?P<b>{_LIST})", f"(?P<s>{_LIST})", "(?P<states>[0-9]+)"
+_LAYOUTS = (
+    f"b{_B}[/_]?s{_S}",
+    f"s{_S}[/_]?b{_B}",
+    f"{_S}/{_B}",
+    f"b{_B}/?s{_S}(?:/[cg]?|[cg]){_STATES}",
+    f"s{_S}/?b{_B}(?:/[cg]?|[cg]){_STATES}",
+    f"[cg]{_STATES}/?b{_B}/?s{_S}",
+    f"{_S}/{_B}/[cg]?{_STATES}",
+)
+
+
+@lru_cache(maxsize=256)
+def parse_rule(text: str) -> Rule:
+    """The rule that a string names, in any notation that Golly or rlifesrc reads."""
+    try:
+        return _parse("".join(text.split()))
+    except InputError as error:
+        raise InputError(f"cannot use the rule {quoted(text)}: {error}") from None
+
+
+def rule_from_table(table: bytes, neighbourhood: Neighbourhood, states: int = 2) -> Rule:
+    """A rule named in B/S notation if its table allows, and as a MAP otherwise."""
+    half = len(table) // 2
+    births, survivals = (classes_of(part, neighbourhood) for part in (table[:half], table[half:]))
+    if births is None or survivals is None:
+        return Rule(_map_name(table, neighbourhood, states), neighbourhood, table, states)
+    b, s = spell_classes(births, neighbourhood), spell_classes(survivals, neighbourhood)
+    name = f"B{b}/S{s}" if states == 2 else f"{s}/{b}/{states}"
+    return Rule(name + _SUFFIXES[neighbourhood], neighbourhood, table, states)
+
+
+def parse_classes(text: str, neighbourhood: Neighbourhood) -> set[NeighbourClass]:
+    """The classes in what follows B or S, such as `2-a3`."""
+    classes = set()
+    for digit, minus, given in re.findall(r"([0-9])(-?)([^0-9]*)", text):
+        alive, kind = int(digit), _KINDS[neighbourhood]
+        if alive > len(neighbourhood):
+            raise InputError(
+                f"a cell has {len(neighbourhood)} {kind} neighbours, so {alive} cannot be a count"
+            )
+        letters = class_letters(neighbourhood)[alive]
+        # rlifesrc gives a letter even to a count that has only one class.
+        allowed = letters or {MOORE: "c", HEXAGONAL: "o"}.get(neighbourhood, "")
+        if wrong := [letter for letter in given if letter not in allowed]:
+            fix = f"the letters of {alive} are {letters}" if letters else f"{alive} takes no letter"
+            raise InputError(f"{alive}{wrong[0]} is not a {kind} neighbourhood; {fix}")
+        chosen = set(letters or [allowed])
+        if given:
+            chosen = chosen - set(given) if minus else set(given)
+        classes |= {NeighbourClass(alive, letter if letters else "") for letter in chosen}
+    return classes
+
+
+def _parse(text: str) -> Rule:
+    if len(text) > _LONGEST:
+        raise InputError(f"it is longer than any rule ({_LONGEST} characters)")
+    if ":" in text:
+        raise InputError(
+            "the part from ':' on names one of Golly's bounded grids; "
+            "leave it out for the unbounded plane"
+        )
+    if text.lower() == "life":
+        text = "B3/S23"
+    return _parse_map(text[3:]) if text[:3].upper() == "MAP" else _parse_lists(text)
+
+
+def _parse_lists(text: str) -> Rule:
+    neighbourhood = _NEIGHBOURHOODS.get(text[-1:].lower(), MOORE)
+    body = text if neighbourhood is MOORE else text[:-1]
+    # In S23c4 the c is Hensel's letter; in S23C4 it counts states.
+    if counted := re.fullmatch(r"([BbSs].*[^/])C([0-9]+)", body):
+        if re.search("[0-9]-?[ACEIJKNQRTWYZ]", counted[1]):
+            raise InputError(
+                "its last C could be a Hensel letter or count states; "
+                "write Hensel letters in lower case, and states as /C3"
+            )
+        body = f"{counted[1]}/{counted[2]}"
+    first_error = None
+    for layout in _LAYOUTS:
+        if parts := re.fullmatch(layout, body.lower()):
+            try:
+                return _from_lists(parts.groupdict(), neighbourhood)
+            except InputError as error:
+                first_error = first_error or error
+    raise first_error or InputError(_why_unknown(text))
+
+
+def _from_lists(parts: dict[str, str], neighbourhood: Neighbourhood) -> Rule:
+    halves = [parse_classes(parts[half], neighbourhood) for half in "bs"]
+    table = bytes(found in half for half in halves for found in neighbour_classes(neighbourhood))
+    return rule_from_table(table, neighbourhood, _states(parts.get("states")))
+
+
+def _why_unknown(text: str) -> str:
+    if re.match(r"R[0-9]+,", text, re.IGNORECASE):
+        return "Larger than Life rules are not supported, only those of range 1"
+    if re.fullmatch("[Bb][0-9]+", text):
+        return f"the survival part is missing; write {text}/S23, or {text}/S for none"
+    examples = "write one like B3/S23, B2-a/S12, B2/S34H, B2/S013V, 3457/357/5 or MAP..."
+    if re.match("[A-Za-z]{3}|[A-Z][a-z]-", text):
+        return f"rule tables and named rules other than Life are not supported; {examples}"
+    return f"it is in no known notation; {examples}"
+
+
+def _states(digits: str | None) -> int:
+    states = int(digits or 2)
+    if not 2 <= states <= MOST_STATES:
+        raise InputError(f"a Generations rule has 2 to {MOST_STATES} states, not {quoted(digits)}")
+    return states
+
+
+def _parse_map(text: str) -> Rule:
+    # A slash is also a base64 digit, so only the length tells where the table ends.
+    for length, neighbourhood in _MAP_LENGTHS.items():
+        layout = rf"([A-Za-z0-9+/]{{{length}}})={{0,2}}(?:/[CcGg]?([0-9]+))?"
+        if parts := re.fullmatch(layout, text):
+            data = binascii.a2b_base64(parts[1] + "==")
+            places = _map_places(neighbourhood)
+            table = bytes(data[place >> 3] >> (7 - place % 8) & 1 for place in places)
+            states = _states(parts[2])
+            return Rule(_map_name(table, neighbourhood, states), neighbourhood, table, states)
+    raise InputError(
+        "MAP takes 86 base64 characters (Moore), 22 (hexagonal) or 6 (von Neumann), "
+        f"then /STATES if any; this has {len(text)} characters"
+    )
+
+
+def _map_places(neighbourhood: Neighbourhood) -> list[int]:
+    """Where a MAP keeps each entry of a table: it reads the cells row by row, highest bit first."""
+    cells = (*neighbourhood, (0, 0))
+    last_first = sorted(cells, key=lambda cell: cell[::-1], reverse=True)
+    places = [0]
+    for cell in cells:
+        weight = 1 << last_first.index(cell)
+        places += [place + weight for place in places]
+    return places
+
+
+def _map_name(table: bytes, neighbourhood: Neighbourhood, states: int) -> str:
+    data = bytearray(len(table) // 8)
+    for place, outcome in zip(_map_places(neighbourhood), table, strict=True):
+        data[place >> 3] |= outcome << (7 - place % 8)
+    digits = binascii.b2a_base64(data, newline=False).decode().rstrip("=")
+    return f"MAP{digits}" if states == 2 else f"MAP{digits}/{states}"
