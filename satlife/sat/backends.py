@@ -1,0 +1,52 @@
+"""The solvers that can be chosen, and what each can do."""
+
+from __future__ import annotations
+
+import shlex
+import shutil
+from typing import NamedTuple
+
+from satlife.errors import InputError, quoted
+
+
+class Backend(NamedTuple):
+    name: str
+    title: str
+    incremental: bool = True  # keeps what it learned between calls, and takes assumptions
+    ordered: bool = False  # can be made to branch in a fixed order
+    proofs: bool = False
+    seeded: bool = False
+
+
+BACKENDS = {
+    backend.name: backend
+    for backend in (
+        Backend("cadical153", "CaDiCaL 1.5.3", ordered=True, proofs=True, seeded=True),
+        Backend("cadical195", "CaDiCaL 1.9.5", ordered=True, proofs=True, seeded=True),
+        Backend("cadical300", "CaDiCaL 3.0.0", ordered=True, proofs=True, seeded=True),
+        Backend("glucose3", "Glucose 3.0", proofs=True),
+        Backend("glucose4", "Glucose 4.1", proofs=True),
+        Backend("glucose42", "Glucose 4.2.1", proofs=True, seeded=True),
+        Backend("kissat404", "Kissat 4.0.4", incremental=False),
+        Backend("maplechrono", "MapleLCMDistChronoBT", proofs=True),
+        Backend("mergesat3", "MergeSat 3"),
+        Backend("minisat22", "MiniSat 2.2"),
+    )
+}
+DEFAULT_SOLVER = "cadical195"
+
+
+def backend(solver: str) -> Backend:
+    """The built-in back-end of this name, or else the external one with this command."""
+    if solver.lower() in BACKENDS:
+        return BACKENDS[solver.lower()]
+    try:
+        words = shlex.split(solver)
+    except ValueError as error:
+        raise InputError(f"cannot read the solver command {quoted(solver)}: {error}") from None
+    if not words or shutil.which(words[0]) is None:
+        raise InputError(
+            f"unknown solver {quoted(solver)}: use one of {', '.join(BACKENDS)}, "
+            "or the command of an installed DIMACS solver"
+        )
+    return Backend(solver, "external command", incremental=False)

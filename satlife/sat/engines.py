@@ -1,0 +1,174 @@
+"""One interface over PySAT's solvers and external ones, with their traps handled.
+
+Solvers hold the GIL and may abort, so this runs only in a worker process.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, Protocol
+
+from pysat.solvers import Solver
+
+from satlife.errors import InputError, SolverError, quoted
+from satlife.sat.answers import read_answer
+from satlife.sat.backends import BACKENDS
+from satlife.sat.deaths import describe_death
+from satlife.sat.tasks import Job, Setting
+
+# These turn CaDiCaL into a backtracker that learns: a fixed order, a fixed first value, and none
+# of the machinery that would disturb either.
+ORDERED_OPTIONS = {
+    "bump": 0,
+    "score": 0,
+    "reverse": 1,
+    "forcephase": 1,
+    "stabilize": 0,
+    "restart": 0,
+    "rephase": 0,
+    "inprocessing": 0,
+    "lucky": 0,
+    "shrink": 0,
+    "eagersubsume": 0,
+    "chrono": 0,
+}
+
+
+class Engine(Protocol):
+    model: bytes
+
+    def add(self, clause: Sequence[int]) -> None: ...
+
+    def solve(self, assumptions: list[int], conflicts: int | None) -> bool | None:
+        """Satisfiable or not; None if the conflicts ran out first."""
+
+    def counters(self) -> tuple[int, int] | None:
+        """Conflicts and propagations so far, if the back-end tells."""
+
+
+def start_engine(job: Job, scratch: str) -> Engine:
+    backend = BACKENDS.get(job.setting.solver)
+    if backend is None:
+        return External(job, scratch)
+    return Incremental(job) if backend.incremental else Reloading(job)
+
+
+class Incremental:
+    def __init__(self, job: Job) -> None:
+        self._solver = _load(job.setting, job.clauses.each())
+        self._shown = job.shown
+        self.model = b""
+
+    def add(self, clause: Sequence[int]) -> None:
+        self._solver.add_clause(clause)
+
+    def solve(self, assumptions: list[int], conflicts: int | None) -> bool | None:
+        verdict: bool | None
+        if conflicts is None:
+            verdict = self._solver.solve(assumptions)
+        else:
+            # A plain solve() after this would report an exhausted budget as "unsatisfiable".
+            self._solver.conf_budget(conflicts)
+            verdict = self._solver.solve_limited(assumptions)
+        if verdict:
+            self.model = _as_bytes(self._solver.get_model(), self._shown)
+        return verdict
+
+    def counters(self) -> tuple[int, int] | None:
+        statistics = self._solver.accum_stats()
+        return statistics["conflicts"], statistics["propagations"]
+
+
+class Reloading:
+    """For a solver that can be asked only once: a fresh one each time, and no budgets."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._added: list[Sequence[int]] = []
+        self.model = b""
+
+    def add(self, clause: Sequence[int]) -> None:
+        self._added.append(clause)
+
+    def solve(self, assumptions: list[int], conflicts: int | None) -> bool | None:
+        model = self._solve_with([*self._added, *([literal] for literal in assumptions)])
+        self.model = model or b""
+        return model is not None
+
+    def counters(self) -> tuple[int, int] | None:
+        return None
+
+    def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
+        solver = _load(self._job.setting, chain(self._job.clauses.each(), extra))
+        return _as_bytes(solver.get_model(), self._job.shown) if solver.solve() else None
+
+
+class External(Reloading):
+    """A command that is given a DIMACS file, as `{cnf}` or else as its last argument."""
+
+    def __init__(self, job: Job, scratch: str) -> None:
+        super().__init__(job)
+        self._files = {
+            "{cnf}": os.path.join(scratch, "query.cnf"),
+            "{answer}": os.path.join(scratch, "answer"),
+        }
+        os.makedirs(scratch, mode=0o700, exist_ok=True)
+        self._words = shlex.split(job.setting.solver)
+        if "{cnf}" not in self._words:
+            self._words.append("{cnf}")
+            if os.path.basename(self._words[0]).startswith("minisat"):
+                self._words.append("{answer}")
+
+    def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
+        clauses = self._job.clauses
+        variables = max([clauses.variable_count, *map(abs, chain.from_iterable(extra))])
+        with open(self._files["{cnf}"], "w") as file:
+            file.write(f"p cnf {variables} {clauses.clause_count + len(extra)}\n")
+            file.writelines(" ".join(map(str, c)) + " 0\n" for c in chain(clauses.each(), extra))
+        open(self._files["{answer}"], "w").close()
+        name = quoted(self._job.setting.solver)
+        command = [self._files.get(word, word) for word in self._words]
+        try:
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+        except OSError as error:
+            raise SolverError(f"cannot start the solver {name}: {error.strerror}") from None
+        if done.returncode not in (0, 10, 20):
+            raise SolverError(describe_death(name, done.returncode, done.stderr))
+        with open(self._files["{answer}"], "rb") as answer:
+            output = answer.read() if "{answer}" in self._words else done.stdout
+        try:
+            model = read_answer(output.decode(errors="replace"), variables)
+        except InputError as error:
+            raise SolverError(f"the solver {name} failed: {error}") from None
+        if done.returncode == (10 if model is None else 20):
+            raise SolverError(f"the solver {name} failed: its exit code contradicts its answer")
+        return None if model is None else model[: self._job.shown]
+
+
+def _load(setting: Setting, clauses: Iterable[Sequence[int]]) -> Any:
+    solver = Solver(name=setting.solver).solver
+    if setting.solver.startswith("cadical"):
+        solver.configure(_cadical_options(setting))
+    elif setting.solver == "glucose42" and setting.seed:
+        solver.set_rnd_seed(setting.seed)
+        solver.set_rnd_init_act(True)
+    deque(map(solver.add_clause, clauses), maxlen=0)
+    return solver
+
+
+def _cadical_options(setting: Setting) -> dict[str, int]:
+    if setting.ordered:
+        return {**ORDERED_OPTIONS, "phase": int(setting.true_first)}
+    if setting.seed:
+        return {"seed": setting.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}
+    return {}
+
+
+def _as_bytes(model: list[int], shown: int) -> bytes:
+    # A model stops at the highest variable that a clause mentions.
+    return bytes([literal > 0 for literal in model[:shown]]).ljust(shown, b"\0")

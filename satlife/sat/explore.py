@@ -1,0 +1,133 @@
+"""A worker's depth-first walk through the cubes of one task.
+
+The tree is fixed: a cube's children give the next variable both values. A cube leaves the walk only
+when the solver refutes it; all others are handed back.
+"""
+
+from __future__ import annotations
+
+from satlife.sat.backends import BACKENDS
+from satlife.sat.engines import Engine, start_engine
+from satlife.sat.tasks import Cube, Job, Task
+
+# A child that falls within this many conflicts is not worth handing to another worker.
+PROBE_CONFLICTS = 10
+# A cube is split before it has many models to block, so each further one costs the same.
+MOST_LISTED = 64
+# Retired blocking clauses and their guards are dead weight; a fresh solver sheds them.
+BLOCKED_BEFORE_RELOAD = 4000
+
+
+class Explorer:
+    """One job's solver, kept from task to task for what it has learned."""
+
+    def __init__(self, job: Job, scratch: str) -> None:
+        self._job = job
+        self._scratch = scratch
+        backend = BACKENDS.get(job.setting.solver)
+        self._incremental = backend is not None and backend.incremental
+        self._engine: Engine | None = None
+
+    def run(self, task: Task) -> tuple[list[bytes], list[Cube], int | None, int]:
+        """The models found, the cubes left open, and the conflicts and effort spent."""
+        effort = 0
+        if self._engine is None:
+            self._engine = start_engine(self._job, self._scratch)
+            self._guard = self._job.clauses.variable_count
+            self._blocked = 0
+            self._units: set[int] = set()
+            effort += 4 * self._job.clauses.clause_count
+        for literal in task.units:
+            if literal not in self._units:
+                self._units.add(literal)
+                self._engine.add([literal])
+        walk = _Walk(self._job, self._engine, task, self._guard + 1, self._incremental)
+        walk.run()
+        if walk.blocked:
+            self._guard += 1
+            self._blocked += walk.blocked
+            self._engine.add([-self._guard])
+        conflicts, propagations = walk.spent()
+        # Relearning must cost little beside the listing that made the reload necessary.
+        stale = self._blocked > BLOCKED_BEFORE_RELOAD + self._job.clauses.clause_count // 20
+        if stale or not self._incremental:
+            self._engine = None
+        effort += propagations + 50 * conflicts
+        return walk.models, walk.stack, conflicts if self._incremental else None, effort
+
+
+class _Walk:
+    def __init__(self, job: Job, engine: Engine, task: Task, guard: int, probing: bool) -> None:
+        self._job, self._engine, self._task, self._probing = job, engine, task, probing
+        # Blocking clauses hold only under this literal. Were they permanent, a task that is run
+        # again, because its outcome was lost on the way, would miss its models.
+        self._guard = guard
+        self._start = engine.counters() or (0, 0)
+        self._unfixed = [variable for variable in job.projection if variable > len(task.cube.path)]
+        self.blocked = 0
+        self.models: list[bytes] = []
+        self.stack = [task.cube]
+
+    def spent(self) -> tuple[int, int]:
+        conflicts, propagations = self._engine.counters() or (0, 0)
+        return conflicts - self._start[0], propagations - self._start[1]
+
+    def run(self) -> None:
+        task = self._task
+        for model in task.cube.listed:
+            self._block(model)
+        while self.stack and len(self.models) < task.wanted:
+            left = None if task.conflicts is None else task.conflicts - self.spent()[0]
+            if left is not None and left <= 0:
+                return
+            cube = self.stack.pop()
+            divisible = len(cube.path) < self._job.shown
+            if divisible and len(cube.listed) > MOST_LISTED:
+                self.stack += self._children(cube)
+                continue
+            splitting = divisible and task.split_after is not None
+            verdict = self._solve(cube, task.split_after if splitting else left)
+            if verdict:
+                self.stack.append(self._record(cube))
+            elif verdict is None:
+                self.stack += self._split(cube) if splitting else [cube]
+
+    def _split(self, cube: Cube) -> list[Cube]:
+        """Descend past the variables whose value is forced, to the first real choice."""
+        while len(cube.path) < self._job.shown:
+            children = self._children(cube)
+            if self._probing:
+                children = [c for c in children if self._solve(c, PROBE_CONFLICTS) is not False]
+            if len(children) != 1:
+                return children
+            cube = children[0]._replace(share=cube.share)
+        return [cube]
+
+    def _children(self, cube: Cube) -> list[Cube]:
+        depth = len(cube.path)
+        return [
+            Cube(
+                cube.path + str(value),
+                cube.share / 2,
+                tuple(model for model in cube.listed if model[depth] == value),
+            )
+            for value in ((0, 1) if self._job.setting.true_first else (1, 0))
+        ]
+
+    def _solve(self, cube: Cube, conflicts: int | None) -> bool | None:
+        assumptions = [v if bit == "1" else -v for v, bit in enumerate(cube.path, 1)]
+        if self.blocked:
+            assumptions.append(self._guard)
+        return self._engine.solve(assumptions, conflicts)
+
+    def _record(self, cube: Cube) -> Cube:
+        model = self._engine.model
+        self.models.append(model)
+        if len(self.models) < self._task.wanted:
+            self._block(model)
+        return Cube(cube.path, cube.share, (*cube.listed, model))
+
+    def _block(self, model: bytes) -> None:
+        self.blocked += 1
+        clause = [-variable if model[variable - 1] else variable for variable in self._unfixed]
+        self._engine.add([*clause, -self._guard])

@@ -1,0 +1,53 @@
+"""Comparisons of two rows of literals. See encodings/breaking.md."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from satlife.sat.formula import TRUE, Formula
+
+
+def no_smaller(
+    formula: Formula, purpose: str, left: ArrayLike, right: ArrayLike, most: int | None = None
+) -> None:
+    """Read both rows as binary numbers, first bit highest, and require left >= right.
+
+    With `most`, only that many bits that can differ are compared, which is weaker and so as sound.
+    """
+    pairs: dict[tuple[int, int], tuple[int, int]] = {}
+    for a, b in zip(np.ravel(left).tolist(), np.ravel(right).tolist(), strict=True):
+        # A later bit matters only while the earlier ones are equal, so a repeated pair is too.
+        if a != b:
+            pairs.setdefault((a, b) if a < b else (b, a), (a, b))
+            if a == -b or len(pairs) == most:
+                break
+    if not pairs:
+        return
+    high, low = np.array(list(pairs.values()), dtype=np.int32).T
+    equal = np.concatenate([[TRUE], formula.variables(purpose, len(pairs) - 1)])
+    formula.clauses(purpose, -equal, high, -low)
+    before, after, high, low = equal[:-1], equal[1:], high[:-1], low[:-1]
+    formula.clauses(purpose, -before, np.stack([high, -low]), after)
+    formula.clauses(purpose, -after, before)
+    formula.clauses(purpose, -after, -high, low)
+
+
+def differ_somewhere(
+    formula: Formula, purpose: str, left: ArrayLike, right: ArrayLike, when: int = TRUE
+) -> None:
+    """Require that the rows differ in at least one place, if the literal `when` is true."""
+    a, b = np.ravel(left).astype(np.int64), np.ravel(right).astype(np.int64)
+    if (a == -b).any():
+        return
+    a, b = a[a != b], b[a != b]
+    # Against a constant, the literal itself says whether they differ.
+    a_fixed, b_fixed = np.abs(a) == TRUE, np.abs(b) == TRUE
+    witnesses = [*(-np.sign(a) * b)[a_fixed].tolist(), *(-np.sign(b) * a)[b_fixed].tolist()]
+    free = ~(a_fixed | b_fixed)
+    low, high = np.minimum(a, b)[free], np.maximum(a, b)[free]
+    _, first = np.unique(low * 2**32 + high, return_index=True)
+    low, high = low[first], high[first]
+    differs = formula.variables(purpose, len(first))
+    formula.clauses(purpose, -differs, np.stack([low, -low]), np.stack([high, -high]))
+    formula.clause(purpose, [-when, *witnesses, *differs.tolist()])

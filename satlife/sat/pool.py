@@ -1,0 +1,168 @@
+"""Worker processes on this machine. They can be killed at any moment, and die with their parent."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import selectors
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from typing import Protocol, Self
+
+from satlife.errors import SolverError, quoted
+from satlife.sat.deaths import describe_death
+from satlife.sat.tasks import Job, Outcome, Task
+
+_BOOT = (
+    "import sys; lifeline, scratch, *sys.path = sys.argv[1:]; "
+    "from satlife.sat.worker import serve; serve(int(lifeline), scratch)"
+)
+
+
+class Workers(Protocol):
+    """Whatever runs tasks. A slot runs one at a time, and keeps the solvers of its jobs."""
+
+    def slots(self) -> list[int]:
+        """The slots that exist now."""
+
+    def submit(self, slot: int, job: Job, task: Task) -> None: ...
+
+    def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
+        """The slots whose task has ended, waiting at most this long for the first."""
+
+    def cancel(self, slot: int) -> None:
+        """Stop the slot's task. It will have no outcome."""
+
+    def forget(self, job: Job) -> None:
+        """No more tasks of this job will come."""
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Pool:
+    """Local `Workers`. Each process starts when its slot is first used."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._processes: dict[int, _Process] = {}
+        self._selector = selectors.DefaultSelector()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def slots(self) -> list[int]:
+        return list(range(self._size))
+
+    def warm_up(self, slot: int) -> _Process:
+        """Start a process ahead of its first task, so that it boots while the caller encodes."""
+        if slot not in self._processes:
+            process = self._processes[slot] = _Process()
+            self._selector.register(process.replies, selectors.EVENT_READ, slot)
+        return self._processes[slot]
+
+    def submit(self, slot: int, job: Job, task: Task) -> None:
+        self.warm_up(slot).send(job, task)
+
+    def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
+        ready = sorted(key.data for key, _ in self._selector.select(max(seconds, 0)))
+        return [(slot, self._processes[slot].receive()) for slot in ready]
+
+    def cancel(self, slot: int) -> None:
+        if process := self._processes.pop(slot, None):
+            self._selector.unregister(process.replies)
+            process.stop()
+
+    def forget(self, job: Job) -> None:
+        for process in self._processes.values():
+            process.forget(job.key)
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+        for slot in list(self._processes):
+            self.cancel(slot)
+        self._selector.close()
+
+
+class _Process:
+    def __init__(self) -> None:
+        self._scratch = os.path.join(tempfile.gettempdir(), f"satlife-{os.urandom(12).hex()}")
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._loaded: set[str] = set()
+        self._dropped: list[str] = []
+        self._solver = "process"
+        watched, held = os.pipe()
+        self._lifeline = os.fdopen(held, "wb")
+        home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+        paths = [*filter(None, sys.path), home]
+        try:
+            self._child = subprocess.Popen(
+                [sys.executable, "-S", "-c", _BOOT, str(watched), self._scratch, *paths],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._errors,
+                pass_fds=[watched],
+                # Its own group: Ctrl-C passes it by, and one signal ends it and its children.
+                start_new_session=True,
+            )
+        finally:
+            os.close(watched)
+        assert self._child.stdin and self._child.stdout
+        self._requests, self.replies = self._child.stdin, self._child.stdout
+
+    def send(self, job: Job, task: Task) -> None:
+        self._solver = quoted(job.setting.solver)
+        request = self._dropped, None if job.key in self._loaded else job, job.key, task
+        try:
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+        except BrokenPipeError:
+            raise self._death() from None
+        self._dropped = []
+        self._loaded.add(job.key)
+
+    def receive(self) -> Outcome:
+        try:
+            reply: Outcome | SolverError = pickle.load(self.replies)
+        except (EOFError, pickle.UnpicklingError):
+            raise self._death() from None
+        if isinstance(reply, SolverError):
+            raise reply
+        return reply
+
+    def forget(self, key: str) -> None:
+        if key in self._loaded:
+            self._loaded.remove(key)
+            self._dropped.append(key)
+
+    def kill(self) -> None:
+        if self._child.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+
+    def stop(self) -> None:
+        self.kill()
+        self._child.wait()
+        for file in (self._requests, self.replies, self._errors, self._lifeline):
+            with suppress(BrokenPipeError):
+                file.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _death(self) -> SolverError:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(0.2)  # a Python error takes a moment to set its own exit code
+        self.kill()
+        code = self._child.wait()
+        self._errors.seek(0)
+        return SolverError(describe_death(self._solver, code, self._errors.read()))

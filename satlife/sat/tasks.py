@@ -1,0 +1,73 @@
+"""What travels between a search and the processes that solve for it. Free of numpy.
+
+A model is bytes: `model[v - 1]` is 1 if variable v is true.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+
+class Clauses(NamedTuple):
+    variable_count: int
+    blocks: tuple[tuple[int, bytes], ...]  # the width of a table of clauses, and its int32s
+
+    @property
+    def clause_count(self) -> int:
+        return sum(len(data) // (4 * width) for width, data in self.blocks)
+
+    def each(self) -> Iterator[tuple[int, ...]]:
+        return chain.from_iterable(
+            zip(*[iter(memoryview(data).cast("i"))] * width, strict=True)
+            for width, data in self.blocks
+        )
+
+
+class Setting(NamedTuple):
+    """A back-end and how it is to branch."""
+
+    solver: str
+    ordered: bool = False  # branch on variable 1 first, then 2, and so on
+    true_first: bool = False
+    seed: int = 0
+
+
+class Job(NamedTuple):
+    """A formula and a setting: what a worker loads once and then runs many tasks on."""
+
+    key: str  # unique among the jobs that a worker may hold
+    clauses: Clauses
+    setting: Setting
+    shown: int  # models are cut after this many variables, and cubes split only on those
+    projection: tuple[int, ...]  # the variables that tell models apart; they fix the shown ones
+
+
+class Cube(NamedTuple):
+    """A part of the search space. Its children are path + "0" and path + "1"."""
+
+    path: str = ""  # the values of variables 1, 2, ...
+    share: float = 1.0  # an estimate of its part of the whole work
+    listed: tuple[bytes, ...] = ()  # its models that have been reported already
+
+
+class Task(NamedTuple):
+    """Work on one cube for a while."""
+
+    cube: Cube = Cube()
+    conflicts: int | None = None  # stop after about this many
+    split_after: int | None = None  # split a cube that survives this many conflicts
+    wanted: int = 1  # stop after this many models
+    units: tuple[int, ...] = ()  # literals that hold from now on, in every task of this job
+
+
+class Outcome(NamedTuple):
+    """Each model of the task's cube is in `models`, was listed before, or is in `remaining`."""
+
+    models: list[bytes]
+    remaining: list[Cube]  # the one to go on with is last
+    conflicts: int | None  # None if the back-end doesn't tell
+    effort: int  # a measure of work that, unlike time, is the same in every run
+    seconds: float
+    peak_memory: int  # bytes

@@ -1,0 +1,72 @@
+"""The main loop of a solver's process. It loads no numpy, so it starts quickly."""
+
+from __future__ import annotations
+
+import fcntl
+import gc
+import os
+import pickle
+import resource
+import signal
+import sys
+import time
+
+from satlife.errors import SolverError
+from satlife.sat.explore import Explorer
+from satlife.sat.tasks import Outcome
+
+
+def serve(lifeline: int, scratch: str) -> None:
+    """Answer each (jobs to drop, job to load, key, task) with an Outcome or a SolverError."""
+    _die_when_closed(lifeline)
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a solver prints must not reach the replies
+    gc.disable()
+    explorers: dict[str, Explorer] = {}
+    while True:
+        try:
+            dropped, job, key, task = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        for old in dropped:
+            del explorers[old]
+        if job is not None:
+            explorers[key] = Explorer(job, scratch)
+        reply: Outcome | SolverError
+        start = time.perf_counter()
+        try:
+            reply = Outcome(*explorers[key].run(task), time.perf_counter() - start, _peak_memory())
+        except SolverError as error:
+            reply = error
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+def _die_when_closed(lifeline: int) -> None:
+    """Have the kernel kill this process group as soon as the parent is gone, however it went.
+
+    A watching thread would not do: it cannot run while a solver holds the GIL.
+    """
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+    if sys.platform == "linux":
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+    else:
+        signal.signal(signal.SIGIO, lambda *_: os.killpg(0, signal.SIGKILL))
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
+    try:
+        os.read(lifeline, 1)
+    except BlockingIOError:
+        return
+    os._exit(0)  # the parent went before the signal was armed
+
+
+def _peak_memory() -> int:
+    unit = 1 if sys.platform == "darwin" else 1024
+    if external := resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss:
+        return external * unit
+    try:
+        # Linux's ru_maxrss starts from the size of the parent.
+        with open("/proc/self/status", "rb") as status:
+            return int(status.read().split(b"VmHWM:")[1].split()[0]) * 1024
+    except (OSError, IndexError):
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
