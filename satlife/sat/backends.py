@@ -12,6 +12,7 @@ from satlife.errors import InputError, quoted
 class Backend(NamedTuple):
     name: str
     title: str
+    pysat_class: str = ""
     incremental: bool = True  # keeps what it learned between calls, and takes assumptions
     ordered: bool = False  # can be made to branch in a fixed order
     proofs: bool = False
@@ -21,16 +22,22 @@ class Backend(NamedTuple):
 BACKENDS = {
     backend.name: backend
     for backend in (
-        Backend("cadical153", "CaDiCaL 1.5.3", ordered=True, proofs=True, seeded=True),
-        Backend("cadical195", "CaDiCaL 1.9.5", ordered=True, proofs=True, seeded=True),
-        Backend("cadical300", "CaDiCaL 3.0.0", ordered=True, proofs=True, seeded=True),
-        Backend("glucose3", "Glucose 3.0", proofs=True),
-        Backend("glucose4", "Glucose 4.1", proofs=True),
-        Backend("glucose42", "Glucose 4.2.1", proofs=True, seeded=True),
-        Backend("kissat404", "Kissat 4.0.4", incremental=False),
-        Backend("maplechrono", "MapleLCMDistChronoBT", proofs=True),
-        Backend("mergesat3", "MergeSat 3"),
-        Backend("minisat22", "MiniSat 2.2"),
+        Backend(
+            "cadical153", "CaDiCaL 1.5.3", "Cadical153", ordered=True, proofs=True, seeded=True
+        ),
+        Backend(
+            "cadical195", "CaDiCaL 1.9.5", "Cadical195", ordered=True, proofs=True, seeded=True
+        ),
+        Backend(
+            "cadical300", "CaDiCaL 3.0.0", "Cadical300", ordered=True, proofs=True, seeded=True
+        ),
+        Backend("glucose3", "Glucose 3.0", "Glucose3", proofs=True),
+        Backend("glucose4", "Glucose 4.1", "Glucose4", proofs=True),
+        Backend("glucose42", "Glucose 4.2.1", "Glucose42", proofs=True, seeded=True),
+        Backend("kissat404", "Kissat 4.0.4", "Kissat404", incremental=False),
+        Backend("maplechrono", "MapleLCMDistChronoBT", "MapleChrono", proofs=True),
+        Backend("mergesat3", "MergeSat 3", "Mergesat3"),
+        Backend("minisat22", "MiniSat 2.2", "Minisat22"),
     )
 }
 DEFAULT_SOLVER = "cadical195"

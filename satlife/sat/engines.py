@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, Protocol
 
-from pysat.solvers import Solver
+from pysat import solvers
 
 from satlife.errors import InputError, SolverError, quoted
 from satlife.sat.answers import read_answer
@@ -68,9 +68,8 @@ class Incremental:
         self._solver.add_clause(clause)
 
     def solve(self, assumptions: list[int], conflicts: int | None) -> bool | None:
-        verdict: bool | None
         if conflicts is None:
-            verdict = self._solver.solve(assumptions)
+            verdict: bool | None = self._solver.solve(assumptions)
         else:
             # A plain solve() after this would report an exhausted budget as "unsatisfiable".
             self._solver.conf_budget(conflicts)
@@ -105,7 +104,10 @@ class Reloading:
 
     def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
         solver = _load(self._job.setting, chain(self._job.clauses.each(), extra))
-        return _as_bytes(solver.get_model(), self._job.shown) if solver.solve() else None
+        verdict = solver.solve()
+        if verdict is None:
+            raise SolverError(f"the solver {self._job.setting.solver} stopped without an answer")
+        return _as_bytes(solver.get_model(), self._job.shown) if verdict else None
 
 
 class External(Reloading):
@@ -151,7 +153,7 @@ class External(Reloading):
 
 
 def _load(setting: Setting, clauses: Iterable[Sequence[int]]) -> Any:
-    solver = Solver(name=setting.solver).solver
+    solver = getattr(solvers, BACKENDS[setting.solver].pysat_class)()
     if setting.solver.startswith("cadical"):
         solver.configure(_cadical_options(setting))
     elif setting.solver == "glucose42" and setting.seed:
