@@ -4,14 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from satlife.errors import InputError
 from satlife.geometry import Transform
 from satlife.rules import ALIVE, DEAD, Rule
 
 Cells = NDArray[np.uint8]
+Integers = NDArray[np.int64]
+
+# Limits on what is read from a file or run: far from the sizes that a search can reach.
+FARTHEST = 100_000_000
+MOST_CELLS = 5_000_000
+LARGEST_BOX = 16_000_000
+
+# A place in the plane is one number, (y + _CENTRE) * ROW + (x + _CENTRE), with four bits to spare.
+ROW = 1 << 29
+_CENTRE = ROW // 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +56,112 @@ class Pattern:
 
     def _identity(self) -> tuple[object, ...]:
         return self.cells.shape, self.cells.tobytes(), self.rule, self.background
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows."""
+        from satlife.sketch import svg_sheet
+
+        cell = max(1, min(16, 640 // max(self.width, self.height, 1)))
+        return svg_sheet([self.cells], self.rule.states, cell)
+
+
+@dataclass(frozen=True, eq=False)
+class SparsePattern:
+    """The cells of the unbounded plane that differ from its background, in reading order."""
+
+    places: Integers
+    states: Cells
+    rule: Rule
+    background: int = DEAD
+
+    @staticmethod
+    def of(pattern: Pattern) -> SparsePattern:
+        """The pattern, with the top-left cell of its box at (0, 0)."""
+        ys, xs = (pattern.cells != pattern.background).nonzero()
+        places = ys * ROW + xs + _CENTRE * (ROW + 1)
+        return SparsePattern(places, pattern.cells[ys, xs], pattern.rule, pattern.background)
+
+    @staticmethod
+    def from_cells(
+        xs: Integers, ys: Integers, states: Cells, rule: Rule, background: int = DEAD
+    ) -> SparsePattern:
+        """The pattern of these distinct cells, in any order."""
+        places = ys * ROW + xs + _CENTRE * (ROW + 1)
+        order = places.argsort(kind="stable")
+        order = order[states[order] != background]
+        return SparsePattern(places[order], states[order], rule, background)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    @property
+    def xs(self) -> Integers:
+        return (self.places & (ROW - 1)) - _CENTRE
+
+    @property
+    def ys(self) -> Integers:
+        return self.places // ROW - _CENTRE
+
+    @property
+    def population(self) -> int:
+        if self.rule.states == 2:
+            return len(self)
+        return int(np.count_nonzero(self.states == counted_state(self.background)))
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        if not len(self):
+            return Bounds(0, 0, 0, 0)
+        xs = self.xs
+        left, top = int(xs.min()), int(self.places[0]) // ROW - _CENTRE
+        bottom = int(self.places[-1]) // ROW - _CENTRE
+        return Bounds(left, top, int(xs.max()) - left + 1, bottom - top + 1)
+
+    @cached_property
+    def shape(self) -> tuple[bytes, bytes, int]:
+        """Equal for two patterns if one is the other shifted."""
+        return (self.places - self.places[:1]).tobytes(), self.states.tobytes(), self.background
+
+    def shifted(self, dx: int, dy: int) -> SparsePattern:
+        return SparsePattern(self.places + (dy * ROW + dx), self.states, self.rule, self.background)
+
+    def part(self, chosen: NDArray[np.bool_] | Integers | slice) -> SparsePattern:
+        return SparsePattern(self.places[chosen], self.states[chosen], self.rule, self.background)
+
+    def window(self, bounds: Bounds) -> Pattern:
+        """What lies within these bounds."""
+        left, top, width, height = bounds
+        check_box(width, height)
+        cells = np.full((height, width), self.background, np.uint8)
+        xs, ys = self.xs - left, self.ys - top
+        if bounds == self.bounds:
+            cells[ys, xs] = self.states
+        else:
+            inside = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
+            cells[ys[inside], xs[inside]] = self.states[inside]
+        return Pattern(cells, self.rule, self.background)
+
+
+class Bounds(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @staticmethod
+    def around(boxes: Iterable[Bounds], margin: int = 0) -> Bounds:
+        """The smallest box that holds all of these that are not empty, with a margin round it."""
+        full = [box for box in boxes if box.width] or [Bounds(0, 0, 0, 0)]
+        left, top = min(box.left for box in full) - margin, min(box.top for box in full) - margin
+        right = max(box.left + box.width for box in full) + margin
+        bottom = max(box.top + box.height for box in full) + margin
+        return Bounds(left, top, right - left, bottom - top)
+
+
+def check_box(width: int, height: int) -> None:
+    """Refuse a box that is too large to hold cell by cell."""
+    if width * height > LARGEST_BOX:
+        raise InputError(f"a box of {width} x {height} is past the limit of {LARGEST_BOX:,} cells")
 
 
 def counted_state(background: int) -> int:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from satlife.pattern import Pattern
+import numpy as np
+
+from satlife.pattern import Pattern, SparsePattern
+from satlife.rules import ALIVE, DEAD, Rule
 
 _LINE_LENGTH = 70
 _WIDEST_CACHED_ROW = 64
@@ -33,10 +34,35 @@ def write_rle(pattern: Pattern) -> str:
     ).rstrip("$")
     if "$$" in body:
         body = _ROW_ENDS.sub(lambda ends: f"{len(ends[0])}$", body)
-    return framed(body, width, height, pattern.rule.name)
+    return _framed(body, width, height, pattern.rule.name)
 
 
-def framed(body: str, width: int, height: int, rule: str) -> str:
+def write_placed_rle(pattern: SparsePattern, generation: int) -> str:
+    """The pattern's bounding box, after Golly's #CXRLE line with its place and generation."""
+    bounds = pattern.bounds
+    comment = f"#CXRLE Pos={bounds.left},{bounds.top} Gen={generation}\n"
+    if pattern.background != DEAD and not is_written_inverted(pattern.rule, pattern.background):
+        return comment + write_rle(pattern.window(bounds))
+    places, states = pattern.places, pattern.states ^ pattern.background
+    starts_run = np.ones(len(pattern), np.bool_)
+    starts_run[1:] = (np.diff(places) != 1) | (states[1:] != states[:-1])
+    starts = starts_run.nonzero()[0]
+    columns = pattern.xs[starts], pattern.ys[starts], np.diff(starts, append=len(pattern))
+    symbols = [state_symbol(state, pattern.rule.states) for state in range(pattern.rule.states)]
+    words, at_x, at_y = [], bounds.left, bounds.top
+    for x, y, length, state in zip(*(a.tolist() for a in (*columns, states[starts])), strict=True):
+        gap = x - (at_x if y == at_y else bounds.left)
+        words.append(_run(y - at_y, "$") + _run(gap, symbols[DEAD]) + _run(length, symbols[state]))
+        at_x, at_y = x + length, y
+    return comment + _framed("".join(words), bounds.width, bounds.height, pattern.rule.name)
+
+
+def is_written_inverted(rule: Rule, background: int) -> bool:
+    """Golly saves the odd generations of a flashing two-state rule with dead and alive swapped."""
+    return background == ALIVE and rule.backgrounds == (DEAD, ALIVE)
+
+
+def _framed(body: str, width: int, height: int, rule: str) -> str:
     """A header, then the runs and their `!` in lines of at most 70 characters."""
     body += "!"
     if len(body) > _LINE_LENGTH:
@@ -53,13 +79,13 @@ def state_symbol(state: int, states: int) -> str:
     return (chr(ord("o") + block) if block else "") + chr(ord("A") + letter)
 
 
-def spell_run(length: int, symbol: str) -> str:
+def _run(length: int, symbol: str) -> str:
     return f"{length}{symbol}" if length > 1 else symbol * length
 
 
 def _row(cells: bytes, states: int) -> str:
     return "".join(
-        spell_run(len(list(run)), state_symbol(state, states)) for state, run in groupby(cells)
+        _run(len(list(run)), state_symbol(state, states)) for state, run in groupby(cells)
     )
 
 

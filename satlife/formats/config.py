@@ -1,0 +1,143 @@
+"""rlifesrc's configuration files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from satlife.errors import InputError, quoted
+from satlife.formats.document import read_document
+from satlife.formats.text import source_name
+from satlife.geometry import Symmetry, Transform
+
+_DEFAULTS: dict[str, Any] = {
+    "width": 16,
+    "height": 16,
+    "period": 1,
+    "dx": 0,
+    "dy": 0,
+    "rule": "B3/S23",
+    "symmetry": "C1",
+    "transform": "Id",
+    "diagonal_width": 0,
+    "max_population": None,
+    "subperiods": False,
+    "skip_subsymmetry": False,
+    "known": (),
+}
+_ORDERS = {"RowFirst": "row", "ColumnFirst": "column", "Diagonal": "diagonal", "Automatic": "auto"}
+_CHOICES = {"ChooseDead": "dead", "ChooseAlive": "alive", "Random": "random"}
+_KEYS = (
+    *("width", "height", "period", "dx", "dy", "transform", "symmetry", "search_order"),
+    *("new_state", "max_cell_count", "reduce_max", "rule_string", "diagonal_width"),
+    *("skip_subperiod", "skip_subsymmetry", "known_cells", "backjump"),
+)
+
+
+def read_config(path: str | Path) -> dict[str, Any]:
+    """The settings under satlife's names. `order`, `choose` and `minimize` appear only if set."""
+    document = read_document(path)
+    if not isinstance(document, dict):
+        raise InputError(f"{source_name(path)} is not a config: it needs keys such as width")
+    config = dict(_DEFAULTS)
+    for key, value in document.items():
+        if key not in _KEYS:
+            raise InputError(f"{source_name(path)}: {_unknown_key(str(key))}")
+        try:
+            config |= _setting(key, value)
+        except InputError as error:
+            raise InputError(f"{source_name(path)}, key '{key}': {error}") from None
+    return config
+
+
+def _setting(key: str, value: object) -> dict[str, Any]:
+    match key:
+        case "width" | "height" | "period":
+            return {key: _whole(value, least=1)}
+        case "dx" | "dy":
+            return {key: _whole(value)}
+        case "transform":
+            return {key: str(Transform.parse(_text(value)))}
+        case "symmetry":
+            return {key: str(Symmetry.parse(_text(value)))}
+        case "rule_string":
+            return {"rule": _text(value)}
+        case "diagonal_width":
+            return {key: 0 if value is None else _whole(value, least=0)}
+        case "max_cell_count":
+            return {"max_population": None if value is None else _whole(value, least=0) or None}
+        case "search_order":
+            if isinstance(value, dict) and "FromVec" in value:
+                raise InputError(
+                    "a cell-by-cell order (FromVec) is not supported; "
+                    "leave the key out, since the order never changes which patterns exist"
+                )
+            return {"order": "auto" if value is None else _one_of(value, _ORDERS)}
+        case "new_state":
+            return {"choose": _one_of(value, _CHOICES)}
+        case "reduce_max":
+            return {"minimize": _flag(value)}
+        case "skip_subperiod":
+            return {"subperiods": not _flag(value)}
+        case "skip_subsymmetry":
+            return {key: _flag(value)}
+        case "known_cells":
+            return {"known": _known_cells(value)}
+    _flag(value)  # backjump: every SAT solver does
+    return {}
+
+
+def _known_cells(value: object) -> tuple[tuple[int, int, int, int], ...]:
+    if not isinstance(value, list):
+        raise InputError(f"expected a list of cells, not {quoted(value)}")
+    cells = []
+    for number, cell in enumerate(value, 1):
+        match cell:
+            # Cells copied from one of rlifesrc's saved searches also have a reason.
+            case {"coord": [x, y, t], "state": state, **rest} if rest.keys() <= {"reason"}:
+                try:
+                    cells.append((_whole(x), _whole(y), _whole(t), _whole(state, least=0)))
+                except InputError as error:
+                    raise InputError(f"in cell {number}, {error}") from None
+            case _:
+                raise InputError(
+                    f"cell {number} is {quoted(cell)}; "
+                    'write each like {"coord": [x, y, t], "state": 1}'
+                )
+    return tuple(cells)
+
+
+def _whole(value: object, least: int | None = None) -> int:
+    if isinstance(value, bool) or not isinstance(value, int):
+        hint = " without quotes" if isinstance(value, str) else ""
+        raise InputError(f"expected a whole number{hint}, not {quoted(value)}")
+    if least is not None and value < least:
+        raise InputError(f"expected at least {least}, not {quoted(value)}")
+    return value
+
+
+def _flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"expected true or false, not {quoted(value)}")
+    return value
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"expected text in quotes, not {quoted(value)}")
+    return value
+
+
+def _one_of(value: object, names: dict[str, str]) -> str:
+    for theirs, ours in names.items():
+        if _text(value).lower() in (theirs.lower(), ours):
+            return ours
+    raise InputError(f"expected one of {', '.join(names)}, not {quoted(value)}")
+
+
+def _unknown_key(key: str) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.5)
+    hint = f"did you mean '{close[0]}'? The" if close else "the"
+    return f"unknown key {quoted(key)}; {hint} keys are {', '.join(_KEYS)}"

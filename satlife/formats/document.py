@@ -1,0 +1,125 @@
+"""JSON, TOML and YAML, read into plain dictionaries and lists."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from satlife.errors import InputError, printable, quoted
+from satlife.formats.text import read_text, source_name, unwrapped
+
+_MOST_YAML_NODES = 10_000_000
+
+
+def read_document(path: str | Path) -> object:
+    """The data in a file, or in standard input for `-`. The content decides the format."""
+    return parse_document(read_text(path), source_name(path))
+
+
+def parse_document(text: str, source: str = "the text") -> object:
+    text = unwrapped(text)
+    lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
+    if not lines:
+        raise InputError(f"{source} is empty")
+    key = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
+    table = r"\[\[?\s*[A-Za-z_][\w.-]*\s*\]\]?\s*(?:#.*)?$"
+    if re.match(rf"{key}(?:\.{key})*\s*=|{table}", lines[0]):
+        kind, parse = "TOML", _toml
+    elif lines[0][0] in "{[" and not re.match(r"\{\s*\w+\s*:", "".join(lines[:2])):
+        kind, parse = "JSON", _json
+    else:
+        kind, parse = "YAML", _yaml
+    try:
+        return parse(text)
+    except RecursionError:
+        raise InputError(f"{source} is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"{source} is not valid {kind}: {printable(str(error))[:300]}") from None
+
+
+def _toml(text: str) -> object:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _json(text: str) -> object:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in mapping:
+                raise ValueError(_repeated(key, _line_of_repeat(text, key)))
+            mapping[key] = value
+        return mapping
+
+    try:
+        blanked = re.sub(r"(?m)^[ \t]*#.*", "", text)
+        return json.loads(blanked, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
+
+
+def _line_of_repeat(text: str, key: str) -> int:
+    """The json module keeps no positions, so follow the braces to the second use in one object."""
+    seen = [False]
+    for token in re.finditer(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[{}]', re.sub(r"(?m)^ *#.*", "", text)):
+        if token[0] == "{":
+            seen.append(False)
+        elif token[0] == "}":
+            seen.pop()
+        elif token[2] and json.loads(token[1]) == key:
+            if seen[-1]:
+                return token.string.count("\n", 0, token.start()) + 1
+            seen[-1] = True
+    return 1
+
+
+def _yaml(text: str) -> object:
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        pass
+
+    # serde writes a variant with data as a tag: `!FromVec [...]` means `{FromVec: [...]}`.
+    def tagged(loader: Any, tag: str, node: Any) -> object:
+        if not isinstance(node, yaml.SequenceNode):
+            raise ValueError(f"line {node.start_mark.line + 1}: unknown tag {quoted('!' + tag)}")
+        return {tag: loader.construct_sequence(node, deep=True)}
+
+    Loader.add_multi_constructor("!", tagged)  # type: ignore[no-untyped-call]
+    try:
+        loader = Loader(text)
+        root = loader.get_single_node()
+        if root is None:
+            return None
+        _checked_size(root, {})
+        return loader.construct_document(root)  # type: ignore[no-untyped-call]
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise ValueError(f"line {line}: {error.problem}") from None
+    except (yaml.YAMLError, LookupError, AttributeError, TypeError) as error:
+        # PyYAML lets the last three out for a value that does not suit its explicit tag.
+        raise ValueError(" ".join(str(error).split())) from None
+
+
+def _checked_size(node: Any, sizes: dict[int, int]) -> int:
+    """The size of a YAML node with its aliases written out. Refuses a repeated key on the way."""
+    if id(node) not in sizes:
+        children = node.value if node.id == "sequence" else []
+        if node.id == "mapping":
+            children = [child for pair in node.value for child in pair]
+            keys = set()
+            for key in (key for key, _ in node.value if key.id == "scalar"):
+                if key.value in keys:
+                    raise ValueError(_repeated(key.value, key.start_mark.line + 1))
+                keys.add(key.value)
+        sizes[id(node)] = 1 + sum(_checked_size(child, sizes) for child in children)
+        if sizes[id(node)] > _MOST_YAML_NODES:
+            raise ValueError(f"its aliases expand to more than {_MOST_YAML_NODES:,} values")
+    return sizes[id(node)]
+
+
+def _repeated(key: str, line: int) -> str:
+    return f"line {line}: the key {quoted(key)} is given twice; keep one"

@@ -1,0 +1,189 @@
+"""The one reader of pattern files. The content decides the format, never the name."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satlife.errors import InputError, quoted
+from satlife.formats import plaintext, rle_reader
+from satlife.formats.apgcode import APGCODE, parse_apgcodes
+from satlife.formats.classics import CLASSICS, classic
+from satlife.formats.drawing import UNKNOWN, Drawing, LineError
+from satlife.formats.rle import is_written_inverted
+from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.pattern import Cells, Pattern, SparsePattern, check_box
+from satlife.rules import ALIVE, DEAD, Rule, parse_rule
+
+_FORMATS = "RLE, plaintext, Life 1.05, Life 1.06 or apgcodes"
+_UNSUPPORTED = {
+    "[M2]": "Golly's macrocell format is not supported; save the pattern as RLE",
+    "#MCell": "MCell's format is not supported; open it in Golly and save it as RLE",
+    "@RULE": "this is a rule table, not a pattern, and rule tables are not supported",
+}
+# LifeHistory and its kin add marks to a two-state rule; their odd states are the live ones.
+_MARKED_RULE = re.compile(r"(?i)(.+?)(History|Super)(:.*)?")
+_MARKED_STATES = {"history": 7, "super": 26}
+_BOUNDARY = 6
+_CAPITAL_B, _CAPITAL_O = 2, 15
+
+
+@dataclass(frozen=True, eq=False)
+class SavedPattern:
+    """One pattern of a file. It stays a list of cells until its box is asked for."""
+
+    drawing: Drawing
+    rule: Rule
+    # The rule's state for each state of the drawing. The last entry serves UNKNOWN.
+    meaning: Cells
+    warning: str = ""
+
+    @property
+    def background(self) -> int:
+        return self.rule.background(self.drawing.generation)
+
+    def box(self) -> Pattern:
+        """The file's own box, trailing dead cells included. A `?` reads as dead: see `unknown`."""
+        check_box(self.drawing.width, self.drawing.height)
+        cells = np.zeros((self.drawing.height, self.drawing.width), np.uint8)
+        xs, ys, states = self.drawing.cells()
+        cells[ys, xs] = self.meaning[states]
+        if is_written_inverted(self.rule, self.background):
+            cells ^= 1
+        return Pattern(cells, self.rule, self.background)
+
+    def unknown(self) -> NDArray[np.bool_]:
+        """Which cells of the box are `?`."""
+        check_box(self.drawing.width, self.drawing.height)
+        mask = np.zeros((self.drawing.height, self.drawing.width), np.bool_)
+        xs, ys, states = self.drawing.cells()
+        mask[ys, xs] = states == UNKNOWN
+        return mask
+
+    def sparse(self) -> SparsePattern:
+        """The pattern at its place in the plane."""
+        left, top = self.drawing.left, self.drawing.top
+        if self.background != DEAD and not is_written_inverted(self.rule, self.background):
+            return SparsePattern.of(self.box()).shifted(left, top)
+        xs, ys, drawn = self.drawing.cells()
+        states = self.meaning[drawn] ^ self.background
+        return SparsePattern.from_cells(xs + left, ys + top, states, self.rule, self.background)
+
+
+def read_patterns(
+    path: str | Path, rule: Rule | None = None, *, allow_unknown: bool = False
+) -> list[SavedPattern]:
+    """The patterns, at least one, in a file, standard input (`-`), a classic or an apgcode.
+
+    `rule` replaces the file's own, which is Life if it names none.
+    """
+    text = None
+    if str(path) != "-" and not os.path.lexists(path):
+        text = classic(str(path)) or (str(path) if APGCODE.fullmatch(str(path)) else None)
+        if text is None:
+            hint = f"; the built-in patterns are {', '.join(CLASSICS)}"
+            raise InputError(f"there is no file {source_name(path)}{hint}")
+    if text is None:
+        text = read_text(path)
+    return parse_patterns(text, rule, allow_unknown=allow_unknown, source=source_name(path))
+
+
+def parse_patterns(
+    text: str, rule: Rule | None = None, *, allow_unknown: bool = False, source: str = "the text"
+) -> list[SavedPattern]:
+    """What `read_patterns` makes of a file's text."""
+    try:
+        drawings = list(_drawings(unwrapped(text), rule))
+        drawings = drawings or list(_drawings(unwrapped(text, keep_prose=True), rule))
+        patterns = [_interpreted(drawing, rule, allow_unknown) for drawing in drawings]
+    except LineError as error:
+        raise InputError(f"{source}, {error}") from None
+    if patterns:
+        return patterns
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith(("#", "!", '{"type"')):
+            raise InputError(
+                f"{source} holds no pattern: line {number}, {quoted(line, 40)}, is not {_FORMATS}"
+            )
+    raise InputError(f"{source} holds no pattern" if text.strip() else f"{source} is empty")
+
+
+def _drawings(text: str, rule: Rule | None) -> Iterator[Drawing]:
+    lines = text.split("\n")
+    headed = rle_reader.has_header(lines)
+    if re.search(r'(?m)^[ \t]*\{.*"rle"', text):
+        yield from _json_records(lines)
+    elif headed:
+        yield from rle_reader.parse_rle(lines)
+    elif mark := re.search(r"(?m)^[ \t]*(\[M2\]|#MCell|@RULE)", text):
+        raise LineError(text.count("\n", 0, mark.start()) + 1, _UNSUPPORTED[mark[1]])
+    elif mark := re.search(r"(?mi)^[ \t]*#Life *1\.0([56])", text):
+        parse = plaintext.parse_life_105 if mark[1] == "5" else plaintext.parse_life_106
+        yield parse(lines, text.count("\n", 0, mark.start()))
+    elif re.search(r"(?m)^#P\b.*\n[.*]+$", text):
+        yield plaintext.parse_life_105(lines, -1)
+    elif rle_reader.has_bare_runs(lines):
+        yield from rle_reader.parse_rle(lines)
+    elif not plaintext.has_rows(lines) and (coded := list(parse_apgcodes(lines, rule))):
+        yield from coded
+    else:
+        yield from plaintext.parse_plaintext(lines)
+
+
+def _json_records(lines: list[str]) -> Iterator[Drawing]:
+    """The patterns in what a command printed with --json."""
+    for number, line in enumerate(lines, 1):
+        if not line.lstrip().startswith("{"):
+            continue
+        try:
+            rle = json.loads(line).get("rle")
+        except (ValueError, RecursionError):
+            raise LineError(number, "it is not a whole JSON object; is it cut short?") from None
+        if not isinstance(rle, str):
+            continue
+        try:
+            drawings = list(rle_reader.parse_rle(rle.split("\n")))
+        except LineError as error:
+            raise LineError(number, f"in its rle, {error}") from None
+        for drawing in drawings:
+            drawing.line, drawing.state_lines = number, dict.fromkeys(drawing.state_lines, number)
+            yield drawing
+
+
+def _interpreted(drawing: Drawing, rule: Rule | None, allow_unknown: bool) -> SavedPattern:
+    marked = _MARKED_RULE.fullmatch(drawing.rule or "")
+    if rule is None:
+        try:
+            rule = parse_rule(marked[1] + (marked[3] or "") if marked else drawing.rule or "Life")
+        except InputError as error:
+            raise LineError(drawing.line, str(error)) from None
+    used = drawing.state_lines.keys() - {UNKNOWN}
+    meaning = np.arange(257).astype(np.uint8)
+    states, warning = rule.states, ""
+    if marked:
+        meaning &= 1
+        states = _MARKED_STATES[marked[2].lower()]
+        if _BOUNDARY in used:
+            warning = f"line {drawing.state_lines[_BOUNDARY]}: boundary cells (F) are read as dead"
+    elif states == 2 and used - {_CAPITAL_B} == {_CAPITAL_O}:
+        meaning[[_CAPITAL_B, _CAPITAL_O]] = DEAD, ALIVE
+        used = set()
+    if UNKNOWN in drawing.state_lines and not allow_unknown:
+        raise LineError(
+            drawing.state_lines[UNKNOWN],
+            "? marks an unknown cell, and this command needs every cell's state",
+        )
+    if foreign := [state for state in used if state >= states]:
+        raise LineError(
+            drawing.state_lines[min(foreign)],
+            f"a cell has state {min(foreign)}, but {quoted(drawing.rule if marked else rule)} has "
+            f"only states 0 to {states - 1}; name the pattern's own rule",
+        )
+    return SavedPattern(drawing, rule, meaning, warning)

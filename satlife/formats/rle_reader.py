@@ -1,0 +1,191 @@
+"""Reading RLE, as programs write it and as people paste it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from satlife.errors import quoted
+from satlife.formats.drawing import UNKNOWN, Drawing, LineError, bounded
+from satlife.formats.rle import state_symbol
+
+_HEADER = re.compile(r"(?i)\bx\s*=\s*([0-9]+)[\s,;]+y\s*=\s*([0-9]+)(.*)")
+_HEADER_START = re.compile(r"(?i)x\s*=.*\by\s*=|x\s*=\s*\S+$")
+_RULE = re.compile(r"(?i)[\s,;]*rule\s*[=:]\s*(.*)")
+_NEXT_FIELD = re.compile(r"[,;]\s*[A-Za-z]+\s*=|#")
+_RUN = re.compile(r"([0-9]*)([p-y][A-X]|[^0-9])")
+_ONLY_RUNS = re.compile(r"(?:[0-9bo.$?xyzA-X\s]|[p-w](?=[A-X]|$))*+")
+_LATEST_GENERATION = 10**18
+
+_STATES = {state_symbol(state, 256): state for state in range(256)}
+# Old files use x, y and z to mark some of their live cells.
+_STATES |= {"b": 0, "o": 1, "x": 1, "y": 1, "z": 1, "?": UNKNOWN}
+
+
+def has_header(lines: list[str]) -> bool:
+    return any(_is_header(line.strip()) for line in lines)
+
+
+def has_bare_runs(lines: list[str]) -> bool:
+    return any(_starts_bare(line.strip()) for line in lines)
+
+
+def parse_rle(lines: list[str]) -> Iterator[Drawing]:
+    """Every pattern in the lines, whatever prose lies between them."""
+    lines = [line.strip() for line in lines]
+    drawing, index, headed = Drawing(0), 0, False
+    while index < len(lines):
+        line = lines[index]
+        if line.startswith("#"):
+            _read_comment(drawing, line, index + 1)
+        elif _is_header(line):
+            headed = True
+            lines[index] = _read_header(drawing, line, index + 1)
+            index = _read_runs(drawing, lines, index)
+            yield drawing
+            drawing = Drawing(0)
+            continue
+        elif _starts_bare(line):
+            end = _end_of_paragraph(lines, index)
+            # LLS follows its answer with the other generations, which have neither header nor '!'.
+            if headed and "!" not in lines[end - 1]:
+                index = end
+                continue
+            drawing.line = index + 1
+            index = _read_runs(drawing, lines, index)
+            yield drawing
+            drawing = Drawing(0)
+            continue
+        elif not headed and "$" in line and " " not in line:
+            _refuse_stray(line, index + 1)
+        index += 1
+
+
+def _is_header(line: str) -> bool:
+    if "=" not in line or line.startswith(("#", "!")):
+        return False
+    if header := _HEADER.search(line):
+        # After other words it may be prose about a position.
+        return header.start() == 0 or bool(_RULE.match(header[3]))
+    return bool(_HEADER_START.match(line)) and "rule" in line.lower()
+
+
+def _starts_bare(line: str) -> bool:
+    """Whether the line is runs, and too much like them to be a word or a row of plaintext."""
+    runs, end, _ = line.partition("!")
+    if not _ONLY_RUNS.fullmatch(runs) or not re.search("[boA-X?]|[.][0-9]*[$]", runs):
+        return bool(re.fullmatch(r"[0-9]*\$[0-9$]*", line))
+    if "$" in runs:
+        return True
+    return bool(re.fullmatch("[0-9bo?]+", runs) and (end or re.search("[0-9][bo]", runs)))
+
+
+def _end_of_paragraph(lines: list[str], index: int) -> int:
+    while index < len(lines) and lines[index] and not _is_header(lines[index]):
+        index += 1
+        if "!" in lines[index - 1]:
+            break
+    return index
+
+
+def _read_comment(drawing: Drawing, line: str, number: int) -> None:
+    if line.startswith("#CXRLE"):
+        if position := re.search(r"Pos\s*=\s*(-?[0-9]+)\s*,\s*(-?[0-9]+)", line):
+            drawing.left, drawing.top = (bounded(n, "position", number) for n in position.groups())
+        if generation := re.search(r"Gen\s*=\s*([0-9][0-9,]*)", line):
+            digits = generation[1].replace(",", "")
+            drawing.generation = bounded(digits, "generation", number, _LATEST_GENERATION)
+    elif line.startswith("#N "):
+        drawing.name = line[3:].strip()
+    elif rule := re.fullmatch(r"#r\s+(\S*/\S*)", line):
+        drawing.rule = rule[1]
+
+
+def _read_header(drawing: Drawing, line: str, number: int) -> str:
+    """Fill in what the header says, and return any runs that share its line."""
+    header = _HEADER.search(line)
+    if not header:
+        raise LineError(
+            number, f"cannot read the header {quoted(line)}; write x = 3, y = 3, rule = B3/S23"
+        )
+    drawing.line = number
+    drawing.width = bounded(header[1], "width", number)
+    drawing.height = bounded(header[2], "height", number)
+    if drawing.width or drawing.height:
+        drawing.declared = drawing.width, drawing.height
+    rest, runs = header[3], ""
+    if "#" not in rest and ("!" in rest or "$" in rest):  # a paste that lost its line breaks
+        rule = _RULE.match(rest)
+        rest, _, runs = rule[1].partition(" ") if rule else ("", "", rest.lstrip(",; "))
+        drawing.rule = rest.rstrip(",;") or drawing.rule
+    elif rule := _RULE.search(rest.partition("#")[0]):
+        drawing.rule = _NEXT_FIELD.split(rule[1])[0].strip(" \t,;\"'") or drawing.rule
+    elif (rest.strip(" \t,;") and not _NEXT_FIELD.match(rest.strip())) or "/" in rest.split("#")[0]:
+        raise LineError(
+            number, f"cannot read {quoted(rest)} in the header; a rule is written rule = B3/S23"
+        )
+    return runs.strip()
+
+
+def _read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
+    """Draw the runs that begin at this index, and return the index after them."""
+    x = y = 0
+    unfinished, begun = "", False
+    index = start
+    for index in range(start, len(lines)):
+        line, number = lines[index], index + 1
+        if not line or line.startswith("#"):
+            continue
+        runs, end, after = line.partition("!")
+        if not _ONLY_RUNS.fullmatch(runs):
+            is_prose = begun and not lines[index - 1] and "$" not in line
+            if not is_prose and not _is_header(line):
+                _refuse_stray(runs, number)
+            while index - 1 > start and (not lines[index - 1] or lines[index - 1][0] == "#"):
+                index -= 1  # these comments belong to the next pattern
+            break
+        begun = True
+        runs = unfinished + "".join(runs.split())
+        # A line may break anywhere, even in a count or between the two letters of a state.
+        whole = (runs[:-1] if "p" <= runs[-1:] <= "y" and not end else runs).rstrip("0123456789")
+        unfinished = runs[len(whole) :]
+        bounded(unfinished.rstrip("pqrstuvwxy") or "0", "run count", number)
+        x, y = _draw_runs(drawing, whole, x, y, number)
+        if end:
+            lines[index] = after.strip() if _is_header(after.strip()) else ""
+            break
+    else:
+        index = len(lines)
+    if unfinished[-1:] in ("x", "y"):
+        _draw_runs(drawing, unfinished, x, y, index)
+    elif unfinished:
+        raise LineError(
+            min(index + 1, len(lines)),
+            f"the pattern ends in the middle of the run {quoted(unfinished)}; is it cut short?",
+        )
+    if not begun and drawing.declared:
+        raise LineError(drawing.line, "no cells follow the header; is the file cut short?")
+    return index
+
+
+def _draw_runs(drawing: Drawing, runs: str, x: int, y: int, number: int) -> tuple[int, int]:
+    for count, symbol in (run.groups() for run in _RUN.finditer(runs)):
+        length = int(count or 1) if len(count) < 8 else bounded(count, "run count", number)
+        if symbol == "$":
+            x, y = 0, y + length
+        elif symbol in _STATES:
+            drawing.draw(x, y, length, _STATES[symbol], number)
+            x += length
+        else:
+            raise LineError(number, f"{quoted(symbol)} is not the name of a state")
+    return x, y
+
+
+def _refuse_stray(line: str, number: int) -> None:
+    good = _ONLY_RUNS.match(line)
+    stray = line[good.end() if good else 0 :][:1]
+    raise LineError(
+        number,
+        f"{quoted(stray)} cannot be part of RLE, in {quoted(line, 40)}; "
+        "cells are b and o, or . and A, B, ..., a row ends with $ and the pattern with !",
+    )

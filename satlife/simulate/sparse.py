@@ -1,0 +1,102 @@
+"""Stepping on the unbounded plane, in time and memory that follow the cells, not their box."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from satlife.errors import InputError
+from satlife.pattern import MOST_CELLS, ROW, Cells, Integers, SparsePattern
+from satlife.rules import ALIVE, DEAD, Rule
+
+_TAG_BITS = 4
+
+
+class _Stencil(NamedTuple):
+    # For each neighbour: the way to the cell that sees it, above the number of its bit.
+    messages: Integers
+    weights: Integers
+    # following[state, mask], where the mask is of the neighbours that are unlike the background.
+    following: Cells
+    next_background: int
+
+
+@lru_cache(maxsize=1024)
+def _stencil(rule: Rule, background: int) -> _Stencil:
+    size = len(rule.neighbourhood)
+    offsets = enumerate(rule.neighbourhood)
+    messages = np.array([(-(dy * ROW + dx) << _TAG_BITS) + bit for bit, (dx, dy) in offsets])
+    weights = np.zeros(1 << _TAG_BITS, np.int64)
+    weights[:size] = 1 << np.arange(size)
+    lives = np.frombuffer(rule.table, np.uint8).reshape(2, -1)
+    aged = ((np.arange(rule.states) + 1) % rule.states).astype(np.uint8)
+    following = aged[:, None].repeat(1 << size, axis=1)
+    following[DEAD] = lives[DEAD]
+    following[ALIVE, lives[ALIVE] == 1] = ALIVE
+    if background == ALIVE:
+        following = following[:, ::-1].copy()
+    return _Stencil(messages[:, None], weights, following, int(following[background, 0]))
+
+
+def step(pattern: SparsePattern) -> SparsePattern:
+    """The next generation. Each cell writes to its neighbours, and one sort delivers the post."""
+    rule, background = pattern.rule, pattern.background
+    stencil = _stencil(rule, background)
+    if len(pattern) > MOST_CELLS:
+        raise InputError(f"the pattern has grown past {MOST_CELLS:,} cells; use Golly for it")
+    if not len(pattern):
+        return SparsePattern(pattern.places, pattern.states, rule, stencil.next_background)
+    senders = everyone = pattern.places << _TAG_BITS
+    if rule.states > 2 and background != ALIVE:
+        senders = everyone[pattern.states == ALIVE]
+    own_tag = (1 << _TAG_BITS) - 1  # weighs nothing, and sorts last among a cell's messages
+    post = np.concatenate(((senders + stencil.messages).ravel(), everyone + own_tag))
+    post.sort()
+    addresses, tags = post >> _TAG_BITS, post & own_tag
+    is_last = np.empty(len(post), np.bool_)
+    np.not_equal(addresses[1:], addresses[:-1], out=is_last[:-1])
+    is_last[-1] = True
+    last = is_last.nonzero()[0]
+    masks = stencil.weights.take(tags).cumsum().take(last)
+    masks[1:] -= masks[:-1].copy()
+    now = np.full(len(last), background, np.int64)
+    now[tags.take(last) == own_tag] = pattern.states
+    states = stencil.following.take((now << len(rule.neighbourhood)) + masks)
+    kept = (states != stencil.next_background).nonzero()[0]
+    places = addresses.take(last.take(kept))
+    return SparsePattern(places, states.take(kept), rule, stencil.next_background)
+
+
+def generations(pattern: SparsePattern) -> Iterator[SparsePattern]:
+    """The pattern and all that follow it."""
+    while True:
+        yield pattern
+        pattern = step(pattern)
+
+
+def shift_between(earlier: SparsePattern, later: SparsePattern) -> tuple[int, int] | None:
+    """How far right and down the later one lies, or None if it is not a copy."""
+    if len(earlier) != len(later) or earlier.shape != later.shape:
+        return None
+    if not len(earlier):
+        return 0, 0
+    (y0, x0), (y1, x1) = (divmod(int(pattern.places[0]), ROW) for pattern in (earlier, later))
+    return x1 - x0, y1 - y0
+
+
+def advance(pattern: SparsePattern, count: int) -> SparsePattern:
+    """The pattern this many generations later. Once it repeats, whole periods are skipped."""
+    mark, marked_at, done = pattern, 0, 0
+    while done < count:
+        pattern = step(pattern)
+        done += 1
+        if shift := shift_between(mark, pattern):
+            periods, rest = divmod(count - done, done - marked_at)
+            pattern = pattern.shifted(shift[0] * periods, shift[1] * periods)
+            done = count - rest
+        if done >= 2 * marked_at:
+            mark, marked_at = pattern, done
+    return pattern
