@@ -108,6 +108,11 @@ def at_most_one(formula: Formula, purpose: str, literals: ArrayLike) -> None:
     formula.clauses(purpose, -seen, -inputs[..., 1:])
 
 
+def add_unary(formula: Formula, purpose: str, left: Literals, right: Literals, cap: int) -> Literals:
+    """Row by row, the sum of two unary numbers, cut off at `cap`."""
+    return _Adder(formula, purpose, upward=True, downward=True).add(left, right, cap)
+
+
 @dataclass(frozen=True)
 class _Adder:
     formula: Formula
@@ -139,7 +144,6 @@ class _Adder:
         return numbers[:, 0]
 
     def add(self, left: Literals, right: Literals, cap: int) -> Literals:
-        """Row by row, the sum of two unary numbers, cut off at `cap`."""
         length = min(left.shape[1] + right.shape[1], cap)
         total = self.formula.variables(self.purpose, len(left) * length).reshape(-1, length)
         i, j = np.indices((left.shape[1] + 1, right.shape[1] + 1)).reshape(2, -1)

@@ -104,7 +104,7 @@ class Reloading:
 
     def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
         solver = _load(self._job.setting, chain(self._job.clauses.each(), extra))
-        verdict = solver.solve()
+        verdict = solver.solve_limited()  # solve() would turn "unknown" into False
         if verdict is None:
             raise SolverError(f"the solver {self._job.setting.solver} stopped without an answer")
         return _as_bytes(solver.get_model(), self._job.shown) if verdict else None

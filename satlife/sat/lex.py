@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from satlife.sat.formula import TRUE, Formula
+from satlife.sat.formula import FALSE, TRUE, Formula
 
 
 def no_smaller(
@@ -36,18 +36,21 @@ def no_smaller(
 def differ_somewhere(
     formula: Formula, purpose: str, left: ArrayLike, right: ArrayLike, when: int = TRUE
 ) -> None:
-    """Require that the rows differ in at least one place, if the literal `when` is true."""
+    """Require that the rows differ in at least one place, if the literal `when` is true.
+
+    A chain of "they differ by here" lets a solver that works front to back learn about the rest of
+    the rows without naming each earlier place.
+    """
     a, b = np.ravel(left).astype(np.int64), np.ravel(right).astype(np.int64)
     if (a == -b).any():
         return
     a, b = a[a != b], b[a != b]
-    # Against a constant, the literal itself says whether they differ.
-    a_fixed, b_fixed = np.abs(a) == TRUE, np.abs(b) == TRUE
-    witnesses = [*(-np.sign(a) * b)[a_fixed].tolist(), *(-np.sign(b) * a)[b_fixed].tolist()]
-    free = ~(a_fixed | b_fixed)
-    low, high = np.minimum(a, b)[free], np.maximum(a, b)[free]
-    _, first = np.unique(low * 2**32 + high, return_index=True)
-    low, high = low[first], high[first]
-    differs = formula.variables(purpose, len(first))
-    formula.clauses(purpose, -differs, np.stack([low, -low]), np.stack([high, -high]))
-    formula.clause(purpose, [-when, *witnesses, *differs.tolist()])
+    _, first = np.unique(np.minimum(a, b) * 2**32 + np.maximum(a, b), return_index=True)
+    first.sort()
+    a, b = a[first], b[first]
+    differ = np.concatenate([[FALSE], formula.variables(purpose, len(first))])
+    before, after = differ[:-1], differ[1:]
+    formula.clauses(purpose, -after, before, np.stack([a, -a]), np.stack([b, -b]))
+    formula.clauses(purpose, after, np.stack([a, -a]), np.stack([-b, b]))
+    formula.clauses(purpose, after, -before)
+    formula.clause(purpose, [-when, differ[-1]])

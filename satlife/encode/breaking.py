@@ -1,0 +1,119 @@
+"""The symmetry-breaking conditions. The argument for each is in encodings/breaking.md."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from satlife.encode.moves import against_mirror, against_slide, against_time_step
+from satlife.encode.problem import Note, Problem, Sites, Variables
+from satlife.geometry import Transform
+from satlife.query import Query
+from satlife.sat.lex import no_smaller
+
+FRONT = "front not empty"
+MIRROR = "flip-canonical"
+FIRST_GENERATION = "front's first generation"
+FURTHER_BACK = "front further back"
+GENERATIONS = "canonical generation"
+
+# Comparing more bits than this costs clauses and almost never decides anything.
+BITS_COMPARED = 256
+
+
+def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
+    """`x` and `y` are the cells of the box and band, in search order."""
+    starts = _starts(problem, query)
+    _add_front(problem, query, x, y, compares_generations=len(starts) > 1)
+    mirrors = _mirrors(problem, query)
+    t = np.arange(query.period)
+    own = problem.sites(x[:, None], y[:, None], t)
+
+    def image(mirror: Transform, start: int) -> Sites:
+        u, v = query._in_box(mirror)(x[:, None], y[:, None])
+        later = problem.sites(u, v, (t + start) % query.period)
+        wrapped = problem.sites(*query._repeat(u, v), (t + start) % query.period)
+        return np.where(t + start < query.period, later, wrapped)
+
+    def compare(variables: Variables) -> None:
+        number = variables.digits(own)
+        for start in starts:
+            for mirror in mirrors:
+                other = variables.digits(image(mirror, start))
+                purpose = GENERATIONS if start else MIRROR
+                no_smaller(variables.formula, purpose, number, other, BITS_COMPARED)
+
+    problem.conditions.append(compare)
+
+
+def note_no_breaking(problem: Problem, why: str) -> None:
+    names = (GENERATIONS, FRONT, FIRST_GENERATION, FURTHER_BACK, MIRROR)
+    problem.notes += [Note(name, False, why) for name in names]
+
+
+def _starts(problem: Problem, query: Query) -> range:
+    """The generations whose number that of generation 0 is compared with."""
+    starts = range(0, query.period, len(query._rule.backgrounds))
+    obstacle = against_time_step(query)
+    if query.dx or query.dy:
+        obstacle = "the pattern moves, so a later start may not fit the box"
+    elif len(starts) == 1:
+        obstacle = "there is no other generation to start from"
+    why = obstacle or f"generation 0 is compared with {len(starts) - 1} later starts"
+    problem.notes.append(Note(GENERATIONS, obstacle is None, why))
+    return starts if obstacle is None else range(1)
+
+
+def _mirrors(problem: Problem, query: Query) -> list[Transform]:
+    """One usable reflection or turn for each different image, the identity first."""
+    group = query._symmetry.elements
+    mirrors = [Transform.IDENTITY]
+    unusable: dict[str, list[str]] = {}
+    for mirror in Transform:
+        if any(element @ known is mirror for element in group for known in mirrors):
+            continue
+        if obstacle := against_mirror(query, mirror):
+            unusable.setdefault(obstacle, []).append(str(mirror))
+        else:
+            mirrors.append(mirror)
+    reasons = [f"not {' '.join(names)}: {obstacle}" for obstacle, names in unusable.items()]
+    if len(mirrors) > 1:
+        reasons.insert(0, f"compared with its image under {' '.join(map(str, mirrors[1:]))}")
+    why = "; ".join(reasons) or "the symmetry already holds every reflection and turn"
+    problem.notes.append(Note(MIRROR, len(mirrors) > 1, why))
+    return mirrors
+
+
+def _add_front(
+    problem: Problem, query: Query, x: Sites, y: Sites, compares_generations: bool
+) -> None:
+    scan = problem.scan
+    no_slide = against_slide(query, scan.slide)
+    speed = _speed_toward(query, scan.slide)
+    no_start = no_slide or against_time_step(query)
+    if not no_start and speed is None:
+        no_start = "the ship does not fly straight at the front"
+    if not no_start and compares_generations and scan.order == "diagonal":
+        no_start = "in diagonal order it does not follow from the comparison of generations"
+    generations = query.period if no_start else len(query._rule.backgrounds)
+    line = 0 if no_start or speed is None else max(speed - 1, 0)
+
+    when = "generation 0" if generations == 1 else f"one of generations 0 to {generations - 1}"
+    claim = f"line {line} holds a cell in {when}"
+    slow = "the pattern moves by less than two cells a period"
+    further = "it gives way to the front further back"
+    problem.notes += [
+        Note(FRONT, not no_slide, no_slide or (claim if no_start else "implied by the next two")),
+        Note(FIRST_GENERATION, not (no_start or line), no_start or (further if line else claim)),
+        Note(FURTHER_BACK, line > 0, claim if line else no_start or slow),
+    ]
+    if no_slide:
+        return
+    front = scan.depth(x, y) == line
+    sites = problem.sites(x[front, None], y[front, None], np.arange(generations))
+    problem.conditions.append(lambda v: v.formula.clause(FRONT, v.occupied(sites).ravel().tolist()))
+
+
+def _speed_toward(query: Query, slide: tuple[int, int]) -> int | None:
+    """The cells a period by which the pattern flies straight at the front; 0 for an oscillator."""
+    speed = max(abs(query.dx), abs(query.dy))
+    return speed if (-query.dx, -query.dy) == (speed * slide[0], speed * slide[1]) else None

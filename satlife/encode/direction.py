@@ -1,0 +1,43 @@
+"""Choosing the scan. A poor choice costs time, never answers."""
+
+from __future__ import annotations
+
+from satlife.encode.moves import against_slide
+from satlife.encode.scan import Scan
+from satlife.geometry import Transform
+from satlife.query import Query
+
+
+def choose_scan(query: Query, order: str) -> Scan:
+    """In the given order, or else the one with the shortest lines; from where the ship flies to."""
+    orders = ("column", "row", "diagonal") if order == "automatic" else (order,)
+    return min((_toward_travel(query, each) for each in orders), key=lambda s: _cost(query, s))
+
+
+def _toward_travel(query: Query, order: str) -> Scan:
+    right, bottom = query.dx < 0, query.dy < 0
+    if order == "diagonal":
+        maps = {query._transform, *query._symmetry.elements}
+        if query._banded or Transform.FLIP_DIAGONAL in maps:
+            right = bottom = query.dx + query.dy < 0
+        elif Transform.FLIP_ANTIDIAGONAL in maps:
+            right, bottom = query.dx < query.dy, query.dx >= query.dy
+    return Scan(order, query.width, query.height, right, bottom)
+
+
+def _cost(query: Query, scan: Scan) -> tuple[float, int]:
+    """The free cells of a line, which the work grows with exponentially; then the tie-breaker."""
+    band = 2 * query.diagonal_width - 1 if query._banded else query.width + query.height
+    length: float = {
+        "row": min(query.width, band),
+        "column": min(query.height, band),
+        # A cell's neighbours span twice as many diagonals as rows, but few diagonals are long.
+        "diagonal": min(1.4 * min(query.width, query.height), band),
+    }[scan.order]
+    slide = scan.slide
+    if any(element(*slide) == slide for element in query._symmetry.elements[1:]):
+        length /= 2
+    if against_slide(query, slide):
+        length += 0.9
+    speed = -(query.dx * slide[0] + query.dy * slide[1])
+    return length, -speed if scan.order != "diagonal" else 0

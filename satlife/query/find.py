@@ -1,0 +1,174 @@
+"""A request for a still life, oscillator or spaceship. See docs/find.md for what it means."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+from satlife.errors import InputError, quoted
+from satlife.geometry import Motion, Symmetry, Transform, fix_a_finite_pattern
+from satlife.query.checks import whole_number
+from satlife.query.population import PopulationBounds
+from satlife.rules import Rule, parse_rule
+
+
+@dataclass(frozen=True)
+class Query(PopulationBounds):
+    """A pattern that stays in a box and repeats after `period` generations.
+
+    Generation `period` at (x, y) equals generation 0 at transform(x + dx, y + dy). `known` holds
+    (x, y, generation, state) for each cell whose state is given. Raises InputError if the parts
+    don't fit together.
+    """
+
+    width: int
+    height: int
+    period: int = 1
+    dx: int = 0
+    dy: int = 0
+    _: KW_ONLY
+    rule: str = "B3/S23"
+    symmetry: str = "C1"
+    transform: str = "Id"
+    diagonal_width: int = 0
+    known: tuple[tuple[int, int, int, int], ...] = ()
+    subperiods: bool = False
+    skip_subsymmetry: bool = False
+
+    def __post_init__(self) -> None:
+        tidy: dict[str, object] = {
+            "width": whole_number("the width", self.width, 1),
+            "height": whole_number("the height", self.height, 1),
+            "period": whole_number("the period", self.period, 1),
+            "dx": whole_number("dx", self.dx),
+            "dy": whole_number("dy", self.dy),
+            "diagonal_width": whole_number("the diagonal width", self.diagonal_width, 0),
+            "rule": self._rule.name,
+            "symmetry": str(self._symmetry),
+            "transform": str(self._transform),
+        }
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+        object.__setattr__(self, "known", self._checked_known())
+        self._check_population(self.period)
+        self._check_maps()
+        cycle = len(self._rule.backgrounds)
+        if self.period % cycle:
+            raise InputError(
+                f"the background of {self.rule} repeats every {cycle} generations, "
+                f"so the period must be a multiple of {cycle}, not {self.period}"
+            )
+
+    # The underscored members are for the rest of the package; they are not part of the API.
+
+    @cached_property
+    def _rule(self) -> Rule:
+        return parse_rule(str(self.rule))
+
+    @cached_property
+    def _symmetry(self) -> Symmetry:
+        return Symmetry.parse(self.symmetry)
+
+    @cached_property
+    def _transform(self) -> Transform:
+        return Transform.parse(self.transform)
+
+    @cached_property
+    def _repeat(self) -> Motion:
+        """Where in generation 0 each cell of generation P is found."""
+        return self._in_box(self._transform) @ Motion(dx=self.dx, dy=self.dy)
+
+    @property
+    def _position_matters(self) -> bool:
+        return bool(self.known)
+
+    @property
+    def _size(self) -> int:
+        """The cells to encode, margin included, each counted once per state but dead."""
+        area = (self.width + 4) * (self.height + 4)
+        return area * (self.period + 1) * (self._rule.states - 1)
+
+    def _in_box(self, transform: Transform) -> Motion:
+        return transform.in_box(self.width, self.height)
+
+    def _contains(self, x: Any, y: Any) -> Any:
+        """Whether a cell, or each of an array of cells, is in the box and the band."""
+        inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+        return inside & (abs(x - y) < self.diagonal_width) if self._banded else inside
+
+    @property
+    def _banded(self) -> bool:
+        return 0 < self.diagonal_width < max(self.width, self.height)
+
+    def _keeps_box(self, transform: Transform) -> bool:
+        return self.width == self.height or not transform.swaps_axes
+
+    def _keeps_band(self, transform: Transform) -> bool:
+        if not self._banded:
+            return True
+        # A band is convex, so it is kept if the ends of its rows are.
+        motion, reach = self._in_box(transform), self.diagonal_width - 1
+        last = min(self.height - 1, self.width - 1 + reach)
+        rows = {0, reach, self.width - 1 - reach, last}
+        corners = [
+            (x, y)
+            for y in rows
+            if 0 <= y <= last
+            for x in (max(0, y - reach), min(self.width - 1, y + reach))
+        ]
+        return all(self._contains(*motion(x, y)) for x, y in corners)
+
+    @property
+    def _symmetries_of_start(self) -> list[Motion]:
+        """The maps that fix generation 0: those asked for, and those that generation P passes on."""
+        asked = [self._in_box(element) for element in self._symmetry.elements]
+        return asked + [self._repeat @ motion @ self._repeat.inverse for motion in asked]
+
+    @property
+    def _impossible(self) -> str | None:
+        """Why there is no answer, if that is plain without a search."""
+        if not fix_a_finite_pattern(self._symmetries_of_start):
+            return (
+                f"the symmetry {self.symmetry} contradicts the direction of travel: "
+                f"a pattern that keeps it cannot move by ({self.dx}, {self.dy})"
+            )
+        return None
+
+    def _check_maps(self) -> None:
+        named = [(f"the transform {self.transform}", self._transform)]
+        named += [(f"the symmetry {self.symmetry}", g) for g in self._symmetry.elements]
+        for name, transform in named:
+            if not self._keeps_box(transform):
+                raise InputError(f"{name} needs a square box, not {self.width} x {self.height}")
+            if not self._keeps_band(transform):
+                raise InputError(
+                    f"{name} does not keep the diagonal band; drop -d, or use a square box with "
+                    "a half turn or a diagonal flip"
+                )
+        if self._transform not in self._rule.symmetries:
+            raise InputError(
+                f"the transform {self.transform} is not a symmetry of the rule "
+                f"{quoted(self.rule)}, so the result would not be periodic; "
+                f"the rule has {', '.join(map(str, self._rule.symmetries))}"
+            )
+
+    def _checked_known(self) -> tuple[tuple[int, int, int, int], ...]:
+        states: dict[tuple[int, int, int], int] = {}
+        for cell in self.known:
+            if not hasattr(cell, "__len__") or len(cell) != 4:
+                raise InputError(f"a known cell is (x, y, generation, state), not {quoted(cell)}")
+            x, y, t, state = (whole_number("each part of a known cell", part) for part in cell)
+            where = f"the known cell ({x}, {y}) of generation {t}"
+            if not 0 <= t < self.period:
+                raise InputError(f"{where}: generations run from 0 to {self.period - 1}")
+            if not 0 <= state < self._rule.states:
+                raise InputError(f"{where} has state {state}, which {self.rule} lacks")
+            if not self._contains(x, y) and state != self._rule.background(t):
+                band = " and its diagonal band" if self._banded else ""
+                raise InputError(
+                    f"{where} is outside the {self.width} x {self.height} box{band}; enlarge it"
+                )
+            if states.setdefault((x, y, t), state) != state:
+                raise InputError(f"{where} is given two different states")
+        return tuple(sorted((*site, state) for site, state in states.items()))

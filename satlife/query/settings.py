@@ -1,0 +1,52 @@
+"""How to search. Nothing here changes which patterns are answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from satlife.errors import InputError, quoted
+from satlife.query.checks import one_of, whole_number
+
+ENCODINGS = ("sums", "direct", "tree")
+ORDERS = ("automatic", "row", "column", "diagonal")
+CHOICES = ("dead", "alive", "random")
+BRANCHINGS = ("ordered", "native")
+MAX_CELLS = 1_000_000
+MOST_JOBS = 1024
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of the same names in docs/find.md. None leaves the choice to satlife."""
+
+    solver: str | None = None
+    branching: str | None = None
+    encoding: str = "sums"
+    breaking: bool = True
+    order: str = "automatic"
+    choose: str | None = None
+    jobs: int | None = None
+    seed: int = 0
+    timeout: float | None = None
+    max_cells: int = MAX_CELLS
+
+    def __post_init__(self) -> None:
+        order = "automatic" if self.order == "auto" else self.order
+        tidy: dict[str, object] = {
+            "encoding": one_of("encoding", self.encoding, ENCODINGS),
+            "order": one_of("search order", order, ORDERS),
+            "seed": whole_number("the seed", self.seed, 0),
+            "max_cells": whole_number("the limit on cells", self.max_cells, 1),
+        }
+        if self.choose is not None:
+            tidy["choose"] = one_of("first state", self.choose, CHOICES)
+        if self.branching is not None:
+            tidy["branching"] = one_of("branching", self.branching, BRANCHINGS)
+        if self.jobs is not None and whole_number("the number of jobs", self.jobs, 1) > MOST_JOBS:
+            raise InputError(f"the number of jobs must be at most {MOST_JOBS}, not {self.jobs}")
+        if self.timeout is not None and not (
+            isinstance(self.timeout, int | float) and self.timeout > 0
+        ):
+            raise InputError(f"the time-out must be above 0 seconds, not {quoted(self.timeout)}")
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)

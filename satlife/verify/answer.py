@@ -1,0 +1,48 @@
+"""A verified result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satlife.errors import SolverError
+from satlife.formats.rle import write_rle
+from satlife.pattern import Cells, Pattern, counted_state
+from satlife.query.population import PopulationBounds
+from satlife.rules import Rule
+
+
+class WrongAnswer(SolverError):
+    """A model stands for a pattern that does not answer the query."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Generation 0 as it sits in the box, and the population that the query's bounds apply to."""
+
+    pattern: Pattern
+    population: int
+    _phases: Cells = field(repr=False, compare=False)  # [generation, y, x]
+
+    @property
+    def rle(self) -> str:
+        return write_rle(self.pattern)
+
+
+def require(holds: object, fault: str) -> None:
+    if not np.all(holds):  # type: ignore[call-overload]
+        raise WrongAnswer(f"a model failed verification: {fault}")
+
+
+def checked_populations(bounds: PopulationBounds, rule: Rule, phases: Cells) -> list[int]:
+    """The population of each of `phases[answer, generation, y, x]`, which must be in bounds."""
+    counted = [counted_state(rule.background(t)) for t in range(phases.shape[1])]
+    each: NDArray[np.int64] = (phases == np.array(counted, np.uint8)[:, None, None]).sum((2, 3))
+    chosen = bounds.population_generation
+    populations = each.min(axis=1) if chosen is None else each[:, chosen]
+    require(populations >= bounds.min_population, "its population is too small")
+    if bounds.max_population is not None:
+        require(populations <= bounds.max_population, "its population is too large")
+    return list(map(int, populations))
