@@ -1,0 +1,105 @@
+"""satlife logic: solve zebra puzzles."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from satlife.cli.puzzle_shared import (
+    Export,
+    Json,
+    Report,
+    Solver,
+    Timeout,
+    check_solving,
+    counted,
+    export_formula,
+    read_puzzle,
+    refuse_together,
+)
+from satlife.errors import printable
+
+if TYPE_CHECKING:
+    from satlife.puzzles.logic.puzzle import Puzzle, Solution
+    from satlife.sat.dimacs import CnfFile
+
+
+def logic(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The puzzle; - is standard input.")],
+    list_all: Annotated[bool, typer.Option("--all", help="List every solution.")] = False,
+    solver: Solver = None,
+    timeout: Timeout = None,
+    export: Export = None,
+    as_json: Json = False,
+) -> None:
+    """Solve a zebra puzzle, and say whether its solution is unique.
+
+    \b
+    A file looks like this:
+      name: Ann, Bob, Cy
+      pet: cat, dog, fish
+      Ann is in house 1
+      Bob is not next to Ann
+      The dog is directly left of the cat
+      Cy does not have the cat
+      Who keeps the fish?
+    """
+    from satlife.puzzles.logic.encode import LogicFormula
+    from satlife.puzzles.logic.file import parse_puzzle
+
+    refuse_together({"--export": export, "--solver": solver}, "--export", "--solver")
+    check_solving(solver, timeout)
+    puzzle, text = read_puzzle(file, parse_puzzle)
+    report = Report(as_json)
+    found = 0
+    with report.until_stopped():
+        encoded = LogicFormula(puzzle)
+        if export is not None:
+            export_formula(report, file, export, "logic", encoded.formula, encoded.records(text))
+        with closing(encoded.solutions(solver, timeout)) as solutions:
+            for found, solution in enumerate(solutions, 1):
+                if found > 1 and not list_all:
+                    break
+                _show(report, puzzle, solution)
+    report.details["unique"] = None if report.stopped and found < 2 else found == 1
+    if report.stopped:
+        report.finish(f"{counted(report.count, 'solution')} so far; there may be more.")
+    if found == 0:
+        report.finish("There is no solution: the clues contradict each other.")
+    if found == 1:
+        report.finish("The solution is unique.")
+    others = f"there are {found:,}" if list_all else "--all lists the others"
+    report.finish(f"The solution is not unique: {others}.")
+
+
+def decode_answer(cnf: CnfFile, model: bytes | None, as_json: bool) -> int:
+    from satlife.puzzles.logic.encode import decode_solution
+
+    report = Report(as_json)
+    if model is None:
+        return report.summarise("The solver says that there is no solution.")
+    _show(report, *decode_solution(cnf, model))
+    return report.summarise()
+
+
+def _show(report: Report, puzzle: Puzzle, solution: Solution) -> None:
+    from satlife.puzzles.logic.puzzle import house_of
+
+    houses = [{name: row[house - 1] for name, row in solution.items()} for house in puzzle.houses]
+    lines = _aligned([["house", *solution], *([str(n), *h.values()] for n, h in enumerate(houses, 1))])
+    answers = []
+    for question in puzzle.questions:
+        number = house_of(question.subject, solution)
+        answers.append({"question": question.text, "house": number})
+        described = ", ".join(houses[number - 1].values())
+        lines.append(f"{printable(question.text)} House {number}: {described}")
+    report.answer("solution", "\n".join(lines), houses=houses, answers=answers)
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    from rich.cells import cell_len, set_cell_size
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]

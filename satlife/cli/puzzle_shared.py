@@ -1,0 +1,124 @@
+"""What the puzzle commands share: options, reading a file, exporting, and the last line."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
+
+import typer
+
+from satlife.cli.report import Exit, json_line, note
+from satlife.errors import InputError, SearchTimeout
+
+if TYPE_CHECKING:
+    from satlife.sat.formula import Formula
+
+AnyPuzzle = TypeVar("AnyPuzzle")
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+Solver = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="One of `satlife solvers`, or a DIMACS solver's command."),
+]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="Give up after this long.")]
+Export = Annotated[
+    str | None,
+    typer.Option(metavar="F.cnf", help="Write DIMACS for `satlife decode`, and do not solve."),
+]
+
+
+@dataclass
+class Report:
+    """A command's answers on standard output, and its summary."""
+
+    as_json: bool
+    count: int = 0
+    stopped: Exit | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+
+    def answer(self, kind: str, text: str, **fields: Any) -> None:
+        gap = "\n" if self.count else ""
+        print(json_line(kind, **fields) if self.as_json else f"{gap}{text}\n", end="", flush=True)
+        self.count += 1
+
+    @contextmanager
+    def until_stopped(self) -> Iterator[None]:
+        try:
+            yield
+        except SearchTimeout:
+            self.stopped = Exit.TIMEOUT
+        except KeyboardInterrupt:
+            self.stopped = Exit.INTERRUPTED
+
+    def summarise(self, message: str = "") -> Exit:
+        outcome = self.stopped or (Exit.FOUND if self.count else Exit.NONE)
+        if self.as_json:
+            status = outcome.name.lower()
+            print(json_line("summary", status=status, count=self.count, **self.details), end="")
+        elif self.stopped:
+            note(f"{'Timed out' if outcome is Exit.TIMEOUT else 'Interrupted'}: {message}")
+        elif message:
+            note(message)
+        return outcome
+
+    def finish(self, message: str = "") -> NoReturn:
+        raise typer.Exit(self.summarise(message))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def refuse_together(given: dict[str, object], option: str, *others: str) -> None:
+    for other in others:
+        if all(given[name] is not None and given[name] is not False for name in (option, other)):
+            raise InputError(f"{option} and {other} cannot be used together")
+
+
+def check_solving(solver: str | None, timeout: float | None) -> None:
+    """Refuse a wrong solver or time-out even if this puzzle turns out to need neither."""
+    from satlife.sat.backends import backend
+    from satlife.sat.solve import Deadline
+
+    Deadline(timeout)
+    if solver is not None:
+        backend(solver)
+
+
+def read_puzzle(path: str, parse: Callable[[str], AnyPuzzle]) -> tuple[AnyPuzzle, str]:
+    """The puzzle, and the text that it was read from."""
+    from satlife.formats.text import read_text, source_name, unwrapped
+    from satlife.puzzles.lines import LARGEST_FILE
+
+    text = unwrapped(read_text(path, limit=LARGEST_FILE))
+    try:
+        return parse(text), text
+    except InputError as error:
+        raise InputError(f"{source_name(path)}: {error}") from None
+
+
+def export_formula(
+    report: Report,
+    source: str,
+    target: str,
+    kind: str,
+    formula: Formula,
+    records: Iterable[tuple[str, Any]],
+) -> NoReturn:
+    from satlife.cli.output import write_file
+    from satlife.sat.dimacs import dimacs_chunks
+
+    if target == "-" and report.as_json:
+        raise InputError("--export - and --json both need standard output; name a file")
+    if os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
+        raise InputError("--export would overwrite the puzzle; name another file")
+    write_file(target, dimacs_chunks(formula, kind, records))
+    report.count = 1
+    report.details = {"variables": formula.variable_count, "clauses": formula.clause_count}
+    report.finish(
+        f"Wrote {counted(formula.variable_count, 'variable')} "
+        f"and {counted(formula.clause_count, 'clause')}."
+    )

@@ -1,0 +1,1 @@
+"""Logic grids: zebra puzzles about a row of houses."""

@@ -1,0 +1,1 @@
+"""Packing: shapes laid on a board without overlap."""
