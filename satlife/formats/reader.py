@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from satlife.errors import InputError, quoted
 from satlife.formats import plaintext, rle_reader
-from satlife.formats.apgcode import APGCODE, parse_apgcodes
+from satlife.formats.apgcode_reader import APGCODE, parse_apgcodes
 from satlife.formats.classics import CLASSICS, classic
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError
 from satlife.formats.rle import is_written_inverted

@@ -1,0 +1,63 @@
+"""Reading apgcodes back into cells. `apgcode` describes the notation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from satlife.errors import InputError, quoted
+from satlife.formats.apgcode import LARGEST_AREA, LONGEST_FORM, cell_codes
+from satlife.formats.drawing import Drawing, LineError
+from satlife.rules import ALIVE, Rule, parse_rule
+
+APGCODE = re.compile(r"\bx[spq][0-9]+_([0-9a-z_]+)(?:/([-0-9A-Za-z]+))?")
+
+
+def parse_apgcodes(lines: list[str], rule: Rule | None) -> Iterator[Drawing]:
+    """Each code outside a comment. A rule may follow it after a slash, as in Catagolue's links."""
+    for number, line in enumerate(lines, 1):
+        if line.lstrip().startswith(("#", "!")):
+            continue
+        if other := re.fullmatch(r"\s*((?:ov|zz|yl[0-9]+)_\w+)\s*", line):
+            raise LineError(
+                number, f"{quoted(other[1])} does not hold its cells; only xs, xp and xq codes do"
+            )
+        for code in APGCODE.finditer(line):
+            if line[code.end() : code.end() + 1].isalnum():
+                raise LineError(number, "an apgcode has only digits and lower-case letters")
+            try:
+                own_rule = rule or parse_rule(code[2] or "Life")
+            except InputError as error:
+                raise LineError(number, str(error)) from None
+            yield _decoded(code[1], own_rule, number)
+
+
+def _decoded(form: str, rule: Rule, line: int) -> Drawing:
+    if len(form) > 100 * LONGEST_FORM:
+        raise LineError(line, f"the apgcode is longer than {100 * LONGEST_FORM:,} characters")
+    codes: dict[tuple[int, int], int] = {}
+    for layer, text in enumerate(form.split("_")):
+        x = y = 0
+        for word in re.findall("y.|.", text):
+            if word == "y":
+                raise LineError(line, "the apgcode ends after a y; is it cut short?")
+            if word == "z":
+                x, y = 0, y + 5
+            elif word >= "w":
+                x += {"w": 2, "x": 3}.get(word) or 4 + int(word[1], 36)
+            else:
+                for row in (row for row in range(5) if int(word, 32) >> row & 1):
+                    codes[x, y + row] = codes.get((x, y + row), 0) | 1 << min(layer, 16)
+                x += 1
+    states = {code: state for state, code in enumerate(cell_codes(rule))}
+    if not states.keys() >= set(codes.values()):
+        raise LineError(line, f"the apgcode has states that {rule} lacks; name its own rule")
+    points = {place: states[code] for place, code in codes.items()}
+    if rule.background(0) == ALIVE:
+        width, height = (max((place[axis] for place in codes), default=-1) + 1 for axis in (0, 1))
+        if width * height > LARGEST_AREA:
+            raise LineError(line, f"the apgcode's box has more than {LARGEST_AREA:,} cells")
+        points = {(x, y): points.get((x, y), ALIVE) for x in range(width) for y in range(height)}
+    drawing = Drawing(line, rule=rule.name)
+    drawing.draw_points(points, line)
+    return drawing
