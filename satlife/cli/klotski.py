@@ -90,7 +90,7 @@ def play(board: BoardWords, as_json: Json = False) -> None:
     from satlife.view.klotski_player import play_game
 
     game = Game(_read_board(board))
-    report = Report(as_json, count=1)
+    report = Report(as_json, count=None)
     with report.until_stopped():
         play_game(game)
     solved, reached = game.board.is_solved, digits(game.board)
@@ -108,9 +108,9 @@ def show(board: BoardWords, as_json: Json = False) -> None:
     shown = _read_board(board)
     written = notations(shown)
     lines = [f"{name}:{value}" for name, value in written.items() if value is not None]
-    report = Report(as_json)
-    report.answer("board", "\n".join([*board_picture(shown), *lines]), **written)
-    report.finish()
+    text = "".join(f"{line}\n" for line in [*board_picture(shown), *lines])
+    print(json_line("board", **written) if as_json else text, end="")
+    Report(as_json, count=None).finish()
 
 
 @klotski.command()
@@ -119,10 +119,10 @@ def stats(as_json: Json = False) -> None:
     from satlife.puzzles.klotski.family import Family
     from satlife.view.klotski import statistics_text
 
-    report = Report(as_json)
+    report = Report(as_json, count=None)
     with report.until_stopped():
         statistics = Family().statistics()
-        report.count, report.details = 1, asdict(statistics)
+        report.details = asdict(statistics)
         if not as_json:
             print(statistics_text(statistics))
     report.finish("the counts are not known." if report.stopped else "")
@@ -130,7 +130,9 @@ def stats(as_json: Json = False) -> None:
 
 @klotski.command()
 def table(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Where to write it.")] = "klotski.table",
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Where to write it.")
+    ] = "klotski.table",
     as_json: Json = False,
 ) -> None:
     """Write the best move of every standard board, for `solve --table`."""
@@ -140,12 +142,12 @@ def table(
 
     if file == "-" or file.lower().endswith((".gz", ".xz")):
         raise InputError("the table is binary and compressed already; name a plain file")
-    report = Report(as_json)
+    report = Report(as_json, count=None)
     with report.until_stopped():
         moves = MoveTable.compute(Family())
         data = moves.to_bytes()
         write_file(file, [data])
-        report.count, report.details = 1, {"states": len(moves.entries), "bytes": len(data)}
+        report.details = {"states": len(moves.entries), "bytes": len(data)}
     if report.stopped:
         report.finish("no table was written.")
     report.finish(f"Wrote {len(moves.entries):,} states in {len(data):,} bytes to {file}.")

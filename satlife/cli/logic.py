@@ -13,11 +13,11 @@ from satlife.cli.puzzle_shared import (
     Report,
     Solver,
     Timeout,
-    check_solving,
-    counted,
     export_formula,
     read_puzzle,
     refuse_together,
+    so_far,
+    start_solving,
 )
 from satlife.errors import printable
 
@@ -49,8 +49,9 @@ def logic(
     from satlife.puzzles.logic.encode import LogicFormula
     from satlife.puzzles.logic.file import parse_puzzle
 
-    refuse_together({"--export": export, "--solver": solver}, "--export", "--solver")
-    check_solving(solver, timeout)
+    given = {"--export": export, "--all": list_all, "--solver": solver, "--timeout": timeout}
+    refuse_together(given, "--export", "--all", "--solver", "--timeout")
+    time_left = start_solving(solver, timeout)
     puzzle, text = read_puzzle(file, parse_puzzle)
     report = Report(as_json)
     found = 0
@@ -58,14 +59,14 @@ def logic(
         encoded = LogicFormula(puzzle)
         if export is not None:
             export_formula(report, file, export, "logic", encoded.formula, encoded.records(text))
-        with closing(encoded.solutions(solver, timeout)) as solutions:
+        with closing(encoded.solutions(solver, time_left())) as solutions:
             for found, solution in enumerate(solutions, 1):
                 if found > 1 and not list_all:
                     break
                 _show(report, puzzle, solution)
     report.details["unique"] = None if report.stopped and found < 2 else found == 1
     if report.stopped:
-        report.finish(f"{counted(report.count, 'solution')} so far; there may be more.")
+        report.finish(so_far(report.count, "solution"))
     if found == 0:
         report.finish("There is no solution: the clues contradict each other.")
     if found == 1:
@@ -88,7 +89,9 @@ def _show(report: Report, puzzle: Puzzle, solution: Solution) -> None:
     from satlife.puzzles.logic.puzzle import house_of
 
     houses = [{name: row[house - 1] for name, row in solution.items()} for house in puzzle.houses]
-    lines = _aligned([["house", *solution], *([str(n), *h.values()] for n, h in enumerate(houses, 1))])
+    lines = _aligned(
+        [["house", *solution], *([str(n), *h.values()] for n, h in enumerate(houses, 1))]
+    )
     answers = []
     for question in puzzle.questions:
         number = house_of(question.subject, solution)

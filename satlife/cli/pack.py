@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -17,11 +18,12 @@ from satlife.cli.puzzle_shared import (
     Report,
     Solver,
     Timeout,
-    check_solving,
     counted,
     export_formula,
     read_puzzle,
     refuse_together,
+    so_far,
+    start_solving,
 )
 
 if TYPE_CHECKING:
@@ -66,15 +68,16 @@ def pack(
     from satlife.puzzles.pack.encode import PackingFormula
     from satlife.puzzles.pack.file import parse_puzzle
 
-    given: dict[str, object] = {
+    given = {
         "--all": list_all,
         "--count": count,
         "--solver": solver,
+        "--timeout": timeout,
         "--export": export,
     }
     refuse_together(given, "--count", "--all", "--solver", "--export")
-    refuse_together(given, "--export", "--solver")
-    check_solving(solver, timeout)
+    refuse_together(given, "--export", "--all", "--solver", "--timeout")
+    time_left = start_solving(solver, timeout)
     puzzle, _ = read_puzzle(file, parse_puzzle)
     puzzle = replace(
         puzzle,
@@ -84,21 +87,21 @@ def pack(
     )
     report = Report(as_json)
     if count:
-        _count(report, puzzle, up_to_symmetry, timeout)
+        _count(report, puzzle, up_to_symmetry, time_left)
     obstacle = None
     with report.until_stopped():
         encoded = PackingFormula(puzzle, up_to_symmetry)
         if export is not None:
             export_formula(report, file, export, "pack", encoded.formula, encoded.records())
         obstacle = encoded.obstacle
-        with closing(encoded.packings(solver, timeout)) as packings:
+        with closing(encoded.packings(solver, time_left())) as packings:
             for pieces in islice(packings, None if list_all else 1):
                 _show(report, puzzle, pieces)
-    found = counted(report.count, "packing") + " up to symmetry" * up_to_symmetry
     if report.stopped:
-        report.finish(f"{found} so far; there may be more.")
+        report.finish(so_far(report.count, "packing"))
     if not report.count:
         _refuted(report, puzzle, obstacle)
+    found = counted(report.count, "packing") + " up to symmetry" * up_to_symmetry
     report.finish(f"{found}." if list_all else "")
 
 
@@ -112,13 +115,16 @@ def decode_answer(cnf: CnfFile, model: bytes | None, as_json: bool) -> int:
     return report.summarise()
 
 
-def _count(report: Report, puzzle: Puzzle, up_to_symmetry: bool, timeout: float | None) -> NoReturn:
+def _count(
+    report: Report, puzzle: Puzzle, up_to_symmetry: bool, time_left: Callable[[], float | None]
+) -> NoReturn:
     from satlife.puzzles.pack.count import count_packings
     from satlife.puzzles.pack.placements import obstacle, placements_of
 
     with report.until_stopped():
-        report.count = count_packings(puzzle, up_to_symmetry, timeout)
+        report.count = count_packings(puzzle, up_to_symmetry, time_left())
     if report.stopped:
+        report.count = None
         report.finish("the count is not known.")
     if not report.as_json:
         print(report.count)

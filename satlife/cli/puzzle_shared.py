@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
@@ -35,14 +35,14 @@ class Report:
     """A command's answers on standard output, and its summary."""
 
     as_json: bool
-    count: int = 0
+    count: int | None = 0  # None for a command that looks for no answers
     stopped: Exit | None = None
     details: dict[str, Any] = field(default_factory=dict)
 
     def answer(self, kind: str, text: str, **fields: Any) -> None:
         gap = "\n" if self.count else ""
         print(json_line(kind, **fields) if self.as_json else f"{gap}{text}\n", end="", flush=True)
-        self.count += 1
+        self.count = (self.count or 0) + 1
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:
@@ -54,10 +54,12 @@ class Report:
             self.stopped = Exit.INTERRUPTED
 
     def summarise(self, message: str = "") -> Exit:
-        outcome = self.stopped or (Exit.FOUND if self.count else Exit.NONE)
+        outcome = self.stopped or (Exit.NONE if self.count == 0 else Exit.FOUND)
         if self.as_json:
-            status = outcome.name.lower()
-            print(json_line("summary", status=status, count=self.count, **self.details), end="")
+            count = {} if self.count is None else {"count": self.count}
+            print(
+                json_line("summary", status=outcome.name.lower(), **count, **self.details), end=""
+            )
         elif self.stopped:
             note(f"{'Timed out' if outcome is Exit.TIMEOUT else 'Interrupted'}: {message}")
         elif message:
@@ -72,20 +74,39 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def refuse_together(given: dict[str, object], option: str, *others: str) -> None:
+def refuse_together(given: Mapping[str, object], option: str, *others: str) -> None:
     for other in others:
         if all(given[name] is not None and given[name] is not False for name in (option, other)):
             raise InputError(f"{option} and {other} cannot be used together")
 
 
-def check_solving(solver: str | None, timeout: float | None) -> None:
-    """Refuse a wrong solver or time-out even if this puzzle turns out to need neither."""
+def start_solving(solver: str | None, timeout: float | None) -> Callable[[], float | None]:
+    """Start the clock, and return a way to read the seconds left.
+
+    A wrong solver or time-out is refused even if this puzzle turns out to need neither.
+    """
     from satlife.sat.backends import backend
     from satlife.sat.solve import Deadline
 
-    Deadline(timeout)
+    deadline = Deadline(timeout)
     if solver is not None:
         backend(solver)
+
+    def time_left() -> float | None:
+        if timeout is None:
+            return None
+        if (left := timeout - deadline.elapsed()) <= 0:
+            raise SearchTimeout(f"undecided after {timeout:g} s")
+        return left
+
+    return time_left
+
+
+def so_far(number: int | None, noun: str) -> str:
+    """What is known when a search stops early."""
+    if not number:
+        return f"it is not known whether there is a {noun}."
+    return f"{counted(number, noun)} so far; there may be more."
 
 
 def read_puzzle(path: str, parse: Callable[[str], AnyPuzzle]) -> tuple[AnyPuzzle, str]:
@@ -116,7 +137,7 @@ def export_formula(
     if os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
         raise InputError("--export would overwrite the puzzle; name another file")
     write_file(target, dimacs_chunks(formula, kind, records))
-    report.count = 1
+    report.count = None
     report.details = {"variables": formula.variable_count, "clauses": formula.clause_count}
     report.finish(
         f"Wrote {counted(formula.variable_count, 'variable')} "

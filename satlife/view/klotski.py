@@ -35,7 +35,7 @@ def board_picture(
 
 
 def _box(piece: Piece, label: str, lines: str) -> list[str]:
-    top_left, flat, top_right, side, bottom_left, bottom_right = lines
+    top_left, flat, top_right, side, bottom_left, bottom_right = list(lines)
     width, height = piece.kind.size[0] * _COLUMNS - 2, piece.kind.size[1] * _ROWS - 2
     inside = [(label if row == (height - 1) // 2 else "").center(width) for row in range(height)]
     return [
@@ -51,7 +51,11 @@ def statistics_text(statistics: Statistics) -> str:
         ("solvable", statistics.solvable, ""),
         ("solved", statistics.solved, "already at the goal"),
         ("reduced", statistics.reduced, "solvable and not yet solved, up to the mirror"),
-        ("components", statistics.components, f"of which {statistics.solvable_components:,} are solvable"),
+        (
+            "components",
+            statistics.components,
+            f"of which {statistics.solvable_components:,} are solvable",
+        ),
         ("max_steps", statistics.max_steps, "from each of:"),
     )
     lines = [f"{name:<11}{number:>8,}  {remark}".rstrip() for name, number, remark in figures]

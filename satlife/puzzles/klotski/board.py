@@ -1,4 +1,4 @@
-"""The rules of the game, one board at a time. Every solution is replayed here before it is shown."""
+"""The rules of the game, one board at a time. Solutions are replayed here before they are shown."""
 
 from __future__ import annotations
 

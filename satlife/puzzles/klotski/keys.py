@@ -60,7 +60,8 @@ def board_of(key: int) -> Board:
 
 
 def holds(keys: Keys, piece: Piece) -> NDArray[np.bool_]:
-    return np.equal(keys & field(piece.cells), piece_code(piece))
+    found: NDArray[np.bool_] = keys & field(piece.cells) == piece_code(piece)
+    return found
 
 
 def solved(keys: Keys) -> NDArray[np.bool_]:
@@ -77,7 +78,7 @@ def mirrored(keys: Keys) -> Keys:
 def distinct(keys: Keys) -> Keys:
     """Sorted, without repeats. Several times faster than np.unique, which hashes."""
     keys = np.sort(keys)
-    return keys[np.diff(keys, prepend=-1) != 0]
+    return keys[np.flatnonzero(np.diff(keys, prepend=-1))]
 
 
 def without(keys: Keys, sorted_others: Keys) -> Keys:

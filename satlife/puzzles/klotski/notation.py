@@ -51,7 +51,9 @@ def notations(board: Board) -> dict[str, str | int | None]:
 def parse_board(text: str) -> Board:
     if len(text) > _LONGEST:
         raise InputError(f"{quoted(text)} is too long for a board. {_FORMS}")
-    named = re.fullmatch(r"(digits|short|base5|positions|rank)[\s:=]+(.*)", text.strip(), re.I | re.S)
+    named = re.fullmatch(
+        r"(digits|short|base5|positions|rank)[\s:=]+(.*)", text.strip(), re.I | re.S
+    )
     name, body = (named[1].lower(), named[2]) if named else ("", text)
     if name == "rank":
         return unrank(_whole_number(body, name))

@@ -20,6 +20,7 @@ from satlife.puzzles.klotski import keys
 from satlife.puzzles.klotski.board import CELLS, Board, Direction, Step
 from satlife.puzzles.klotski.family import UNSOLVABLE, Family
 from satlife.puzzles.klotski.rank import STANDARD_SET, family_size, rank
+from satlife.puzzles.klotski.search import shortest_solution
 
 MAGIC = b"satlife klotski\n"
 VERSION = 1
@@ -74,7 +75,7 @@ class MoveTable:
         return MoveTable(entries)
 
     def solution(self, board: Board) -> list[Step] | None:
-        """The steps that the table gives, or None if it says that the board has no solution."""
+        """The steps that the table gives, or None if the board has no solution."""
         if not board.is_standard:
             raise InputError(
                 f"the table covers only boards with {STANDARD_SET}; solve this one without it"
@@ -84,6 +85,9 @@ class MoveTable:
         while not board.is_solved:
             entry = self.entries[rank(board)]
             if entry == NO_SOLUTION and not steps:
+                # A file proves nothing, and a board with no solution reaches few others.
+                if shortest_solution(board) is not None:
+                    raise _damaged("it has no move for a board that can be solved")
                 return None
             step = step_of_entry(board, entry)
             if step is None or board in seen:

@@ -11,6 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -22,9 +23,11 @@ LONGEST_SENTENCE = 40  # words
 Words = tuple[str, ...]
 
 
+@lru_cache(maxsize=256)
 def words_of(text: str) -> Words:
     text = unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'")
     text = re.sub(r"n't\b", " not", re.sub(r"'s\b", "", text))
+    text = re.sub(r"\bthe\s+one\s+who\b", "who", text)
     text = text.replace("!=", " not ").replace("\u2260", " not ")
     return tuple(re.findall(r"\w+|[^\w\s\"'\u2018\u201c\u201d.,;:?-]", text))
 
@@ -34,7 +37,7 @@ _FILLERS = frozenset(
         "= a an the is are does do in at of to on as with who house home same person man woman "
         "owner keeper smoker drinker live lives stand stands sit sits has have own owns keep keeps "
         "drink drinks drunk smoke smokes smoked eat eats play plays drive drives wear wears like "
-        "likes prefer prefers rear rears grow grows painted"
+        "likes prefer prefers rear rears grow grows painted living"
     )
 )
 _DIRECTLY = ("directly", "immediately", "just")
@@ -44,7 +47,7 @@ _PHRASES: dict[Words, tuple[Relation, bool]] = {
     (): (Relation.SAME, False),
     **{
         words_of(phrase): (Relation.NEXT_TO, False)
-        for phrase in ("next", "next door", "beside", "adjacent")
+        for phrase in ("next", "next door", "beside", "adjacent", "neighbour", "neighbor")
     },
     **{
         (adverb, side): (relation, side == "right")
@@ -56,7 +59,8 @@ _PHRASES: dict[Words, tuple[Relation, bool]] = {
         for side in ("left", "right")
     },
 }
-_KNOWN = _FILLERS.union(["not"], *_PHRASES)
+_RELATING = frozenset(["not"]).union(*_PHRASES)
+_KNOWN = _FILLERS | _RELATING
 _ORDINALS = words_of("first second third fourth fifth sixth seventh eighth ninth tenth")
 _FORMS = (
     "A clue is 'X is Y', 'X is not Y', 'X is in house 3', 'X is next to Y', "
@@ -83,6 +87,8 @@ class Vocabulary:
         for house, alias in self._house_names():
             self._terms[words_of(alias)].add(house)
         self._words = {word for alias in self._terms for word in alias}
+        # A word that is a value here carries meaning, unless it is the article.
+        self._fillers = {w for w in _FILLERS if w == "a" or (w,) not in self._terms}
 
     def _house_names(self) -> Iterable[tuple[int, str]]:
         numbers = range(1, self._houses + 1)
@@ -99,7 +105,7 @@ class Vocabulary:
         mentions = self._mentions(words)
         readings: dict[int, set[Clue]] = defaultdict(set)
         for first, second in combinations(mentions, 2):
-            if clue := _reading(words, first, second):
+            if clue := self._reading(words, first, second):
                 # Longer names win: "Blue Master" over "blue", "house 3" over an age of 3.
                 readings[first.end - first.start + second.end - second.start].add(clue)
         if not readings:
@@ -117,13 +123,28 @@ class Vocabulary:
             for mention in mentions
             if not any(_strictly_inside(mention, other) for other in mentions)
         }
-        about_others = {"not", "left", "right", "next", "beside", "adjacent", "neighbour", "neighbor"}
-        if len(subjects) != 1 or about_others.intersection(_unnamed(words_of(text), mentions)):
+        if len(subjects) != 1 or _RELATING.intersection(_unnamed(words_of(text), mentions)):
             raise InputError(
                 f"cannot answer {quoted(text, 100)}: a question names one value or house, "
                 "as in 'Who keeps the fish?', and is answered with that house"
             )
         return Question(text, subjects.pop())
+
+    def _reading(self, words: Words, first: _Mention, second: _Mention) -> Clue | None:
+        between = words[first.end : second.start]
+        # "Ann's pet is the cat" may name the category of either term, and no other.
+        values = [term for term in (first.term, second.term) if isinstance(term, Value)]
+        categories = {word for value in values for word in words_of(value.category)}
+        fillers = self._fillers | {w for w in categories - _RELATING if (w,) not in self._terms}
+        if not between or not fillers.issuperset(words[: first.start] + words[second.end :]):
+            return None
+        phrase = tuple(word for word in between if word not in fillers)
+        negated = phrase[:1] == ("not",)
+        if phrase[negated:] not in _PHRASES:
+            return None
+        relation, reverse = _PHRASES[phrase[negated:]]
+        left, right = (second, first) if reverse else (first, second)
+        return Clue(left.term, relation, right.term, negated)
 
     def _mentions(self, words: Words) -> list[_Mention]:
         return [
@@ -153,19 +174,6 @@ def _sentence(text: str) -> Words:
     if len(words) > LONGEST_SENTENCE:
         raise InputError(f"the sentence is too long: the limit is {LONGEST_SENTENCE} words")
     return words
-
-
-def _reading(words: Words, first: _Mention, second: _Mention) -> Clue | None:
-    between = words[first.end : second.start]
-    if not between or not _FILLERS.issuperset(words[: first.start] + words[second.end :]):
-        return None
-    phrase = tuple(word for word in between if word not in _FILLERS)
-    negated = phrase[:1] == ("not",)
-    if phrase[negated:] not in _PHRASES:
-        return None
-    relation, reverse = _PHRASES[phrase[negated:]]
-    left, right = (second, first) if reverse else (first, second)
-    return Clue(left.term, relation, right.term, negated)
 
 
 def _unnamed(words: Words, mentions: list[_Mention]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A logic grid as a formula, and a model back as a table. See encodings/logic.md."""
+"""A logic grid as a formula, and a model back as a table. See encodings/puzzles.md."""
 
 from __future__ import annotations
 

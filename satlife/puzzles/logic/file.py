@@ -15,6 +15,7 @@ MOST_SENTENCES = 2000
 LONGEST_NAME = 60
 
 _HEADINGS = ("categories", "clues", "question", "questions")
+_COLON = re.compile(r"((?<![0-9]):|:(?![0-9]))")  # not the one in 10:30
 _LIST_MARK = re.compile(r"^(?:[-*\u2022\u2013]|\(?[0-9]{1,4}[.)])\s+")
 
 
@@ -23,7 +24,7 @@ def parse_puzzle(text: str) -> Puzzle:
     sentences: list[tuple[int, str]] = []
     for number, written in enumerate(text.split("\n"), 1):
         line = _LIST_MARK.sub("", " ".join(without_comment(written).split()))
-        key, colon, rest = (part.strip() for part in line.partition(":"))
+        key, colon, rest = map(str.strip, [*_COLON.split(line, maxsplit=1), "", ""][:3])
         with at_line(number):
             if colon and key.lower() == "version":
                 check_version(rest)

@@ -83,7 +83,9 @@ class Puzzle:
             raise SolverError("the solution found does not give each value one house")
         solution: Solution = {}
         for name, _ in self.categories:
-            row = sorted((house, value.name) for value, house in residents if value.category == name)
+            row = sorted(
+                (house, value.name) for value, house in residents if value.category == name
+            )
             if [house for house, _ in row] != list(self.houses):
                 raise SolverError(f"the solution found does not give each house one {quoted(name)}")
             solution[name] = [value for _, value in row]

@@ -41,7 +41,9 @@ class Tile(NamedTuple):
     usage: Usage
 
 
-def count_packings(puzzle: Puzzle, up_to_symmetry: bool = False, timeout: float | None = None) -> int:
+def count_packings(
+    puzzle: Puzzle, up_to_symmetry: bool = False, timeout: float | None = None
+) -> int:
     deadline = None if timeout is None else time.monotonic() + timeout
     placements = placements_of(puzzle)
     if obstacle(puzzle, placements):

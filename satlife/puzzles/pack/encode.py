@@ -1,4 +1,4 @@
-"""A packing puzzle as an exact-cover formula. See encodings/pack.md."""
+"""A packing puzzle as an exact-cover formula. See encodings/puzzles.md."""
 
 from __future__ import annotations
 

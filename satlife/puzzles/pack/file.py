@@ -105,7 +105,7 @@ def _entries(text: str) -> Iterator[_Entry]:
             if entry:
                 yield entry
             with at_line(number):
-                entry = _heading(number, without_comment(line))
+                entry = _heading(number, without_comment(line) or line.strip())
             may_draw = entry.key == "shape" or (entry.key == "board" and not entry.value)
     if entry:
         yield entry
@@ -135,6 +135,11 @@ def _heading(number: int, line: str) -> _Entry:
     heading, value = [*re.split("[:=]", line, maxsplit=1), ""][:2]
     key, name = [*heading.split(maxsplit=1), "", ""][:2]
     key = key.lower()
+    if line.startswith("#"):
+        raise InputError(
+            f"cannot read {quoted(line)}: a row of a drawing holds only # and ., "
+            "and a comment starts with # and a space"
+        )
     if key not in ("version", "board", "shape", *_SWITCHES) or (name and key != "shape"):
         raise InputError(f"cannot read {quoted(line)}: {_EXPECTED}")
     if heading == line and re.fullmatch(r"[0-9]+", name):
