@@ -108,6 +108,16 @@ class SparsePattern:
             return len(self)
         return int(np.count_nonzero(self.states == counted_state(self.background)))
 
+    @property
+    def digits(self) -> Cells:
+        """The states counted from the background's, so that empty space is 0 even if it flashes."""
+        digits = (self.states.astype(np.int16) - self.background) % self.rule.states
+        return digits.astype(np.uint8)
+
+    def steady(self) -> SparsePattern:
+        """The digits on a dead background: something to show, not to run."""
+        return SparsePattern(self.places, self.digits, self.rule) if self.background else self
+
     @cached_property
     def bounds(self) -> Bounds:
         if not len(self):

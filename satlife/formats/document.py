@@ -88,14 +88,14 @@ def _yaml(text: str) -> object:
             raise ValueError(f"line {node.start_mark.line + 1}: unknown tag {quoted('!' + tag)}")
         return {tag: loader.construct_sequence(node, deep=True)}
 
-    Loader.add_multi_constructor("!", tagged)  # type: ignore[no-untyped-call]
+    Loader.add_multi_constructor("!", tagged)
     try:
         loader = Loader(text)
         root = loader.get_single_node()
         if root is None:
             return None
         _checked_size(root, {})
-        return loader.construct_document(root)  # type: ignore[no-untyped-call]
+        return loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ValueError(f"line {line}: {error.problem}") from None

@@ -19,7 +19,7 @@ from satlife.formats.classics import CLASSICS, classic
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError
 from satlife.formats.rle import is_written_inverted
 from satlife.formats.text import read_text, source_name, unwrapped
-from satlife.pattern import Cells, Pattern, SparsePattern, check_box
+from satlife.pattern import FARTHEST, Cells, Pattern, SparsePattern, check_box
 from satlife.rules import ALIVE, DEAD, Rule, parse_rule
 
 _FORMATS = "RLE, plaintext, Life 1.05, Life 1.06 or apgcodes"
@@ -73,7 +73,7 @@ class SavedPattern:
         if self.background != DEAD and not is_written_inverted(self.rule, self.background):
             return SparsePattern.of(self.box()).shifted(left, top)
         xs, ys, drawn = self.drawing.cells()
-        states = self.meaning[drawn] ^ self.background
+        states = self.meaning[drawn] ^ np.uint8(self.background)
         return SparsePattern.from_cells(xs + left, ys + top, states, self.rule, self.background)
 
 
@@ -143,11 +143,14 @@ def _json_records(lines: list[str]) -> Iterator[Drawing]:
         if not line.lstrip().startswith("{"):
             continue
         try:
-            rle = json.loads(line).get("rle")
+            record = json.loads(line)
         except (ValueError, RecursionError):
             raise LineError(number, "it is not a whole JSON object; is it cut short?") from None
+        rle = record.get("rle")
         if not isinstance(rle, str):
             continue
+        if record.keys() >= {"left", "top", "generation"}:  # as `run` prints it
+            rle = "#CXRLE Pos={left},{top} Gen={generation}\n".format_map(record) + rle
         try:
             drawings = list(rle_reader.parse_rle(rle.split("\n")))
         except LineError as error:
@@ -158,6 +161,8 @@ def _json_records(lines: list[str]) -> Iterator[Drawing]:
 
 
 def _interpreted(drawing: Drawing, rule: Rule | None, allow_unknown: bool) -> SavedPattern:
+    if max(drawing.left + drawing.width, drawing.top + drawing.height) > FARTHEST:
+        raise LineError(drawing.line, f"the pattern reaches past x or y = {FARTHEST:,}")
     marked = _MARKED_RULE.fullmatch(drawing.rule or "")
     if rule is None:
         try:

@@ -39,10 +39,15 @@ def write_rle(pattern: Pattern) -> str:
 
 def write_placed_rle(pattern: SparsePattern, generation: int) -> str:
     """The pattern's bounding box, after Golly's #CXRLE line with its place and generation."""
+    left, top, _, _ = pattern.bounds
+    return f"#CXRLE Pos={left},{top} Gen={generation}\n{write_sparse_rle(pattern)}"
+
+
+def write_sparse_rle(pattern: SparsePattern) -> str:
+    """The pattern's bounding box, in time that follows its cells."""
     bounds = pattern.bounds
-    comment = f"#CXRLE Pos={bounds.left},{bounds.top} Gen={generation}\n"
     if pattern.background != DEAD and not is_written_inverted(pattern.rule, pattern.background):
-        return comment + write_rle(pattern.window(bounds))
+        return write_rle(pattern.window(bounds))
     places, states = pattern.places, pattern.states ^ pattern.background
     starts_run = np.ones(len(pattern), np.bool_)
     starts_run[1:] = (np.diff(places) != 1) | (states[1:] != states[:-1])
@@ -54,7 +59,7 @@ def write_placed_rle(pattern: SparsePattern, generation: int) -> str:
         gap = x - (at_x if y == at_y else bounds.left)
         words.append(_run(y - at_y, "$") + _run(gap, symbols[DEAD]) + _run(length, symbols[state]))
         at_x, at_y = x + length, y
-    return comment + _framed("".join(words), bounds.width, bounds.height, pattern.rule.name)
+    return _framed("".join(words), bounds.width, bounds.height, pattern.rule.name)
 
 
 def is_written_inverted(rule: Rule, background: int) -> bool:

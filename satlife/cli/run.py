@@ -1,0 +1,56 @@
+"""satlife run: print a pattern some generations later."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from typing import Annotated
+
+import typer
+
+from satlife.cli.pattern_shared import (
+    GENERATIONS,
+    File,
+    Json,
+    RuleName,
+    check_generations,
+    load,
+    pattern_record,
+)
+from satlife.cli.report import note
+
+_PATIENCE = 15.0
+_STILL_RUNNING = "Still running; Ctrl-C stops it. Golly (golly.sourceforge.io) is far faster here."
+
+
+def run(
+    file: File,
+    generations: Annotated[
+        int, typer.Option(*GENERATIONS, metavar="N", help="How many generations to run.")
+    ] = 1,
+    rule: RuleName = None,
+    as_json: Json = False,
+) -> None:
+    """Print each pattern of a file N generations later, as RLE.
+
+    The plane is unbounded. For a large pattern or a very long run, use Golly.
+    """
+    from satlife.formats.rle import write_placed_rle
+    from satlife.simulate.sparse import advance
+
+    check_generations(generations)
+    patterns = load(file, rule)
+    hint = threading.Timer(_PATIENCE, note, [_STILL_RUNNING])
+    hint.daemon = True
+    hint.start()
+    try:
+        for saved in patterns:
+            later = advance(saved.sparse(), generations)
+            generation = saved.drawing.generation + generations
+            if as_json:
+                sys.stdout.write(pattern_record(later, generation))
+            else:
+                print(write_placed_rle(later, generation))
+            sys.stdout.flush()
+    finally:
+        hint.cancel()

@@ -1,0 +1,154 @@
+"""What becomes of any pattern: it repeats, dies out, settles, grows steadily, or none of these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from math import lcm
+
+from satlife.geometry import Symmetry
+from satlife.pattern import SparsePattern
+from satlife.simulate import growth
+from satlife.simulate.ash import census, settled_fleets
+from satlife.simulate.clusters import joined
+from satlife.simulate.cycle import Cycle, cycle_of
+from satlife.simulate.label import Fields
+from satlife.simulate.sparse import shift_between, step
+
+USUAL_GENERATIONS = 10_000
+# With no limit given, an exploding pattern is given up after this many cells in all generations.
+USUAL_WORK = 20_000_000
+
+_FIRST_REVIEW = 64
+# Nothing but the population speaks for growth, so it is watched for this long if the limit allows.
+_GROWTH_WATCH = 2000
+
+_BLANK: Fields = dict.fromkeys(
+    (
+        *("kind", "period", "dx", "dy", "speed", "apgcode", "generation", "population"),
+        *("populations", "symmetry", "heat", "objects", "growth"),
+    )
+)
+
+
+def identify(
+    pattern: SparsePattern, generations: int | None = None, work: int = USUAL_WORK
+) -> Fields:
+    """The fields that `satlife identify` prints; None where one does not apply.
+
+    The pattern is run for at most `generations`; without that, within the usual limits.
+    """
+    return _BLANK | {"symmetry": str(symmetry_of(pattern))} | _fate(pattern, generations, work)
+
+
+def symmetry_of(pattern: SparsePattern) -> Symmetry:
+    """The reflections and turns of the rule that leave this generation as it is, wherever it is."""
+    xs, ys, states, rule = pattern.xs, pattern.ys, pattern.states, pattern.rule
+    return Symmetry.generated_by(
+        turn
+        for turn in rule.symmetries[1:]
+        if shift_between(
+            pattern, SparsePattern.from_cells(*turn(xs, ys), states, rule, pattern.background)
+        )
+    )
+
+
+class _History:
+    """Enough of each generation to know it again, without its cells."""
+
+    def __init__(self) -> None:
+        self.first_seen: dict[bytes, int] = {}
+        self.marks: list[tuple[bytes, bytes]] = []
+        self.populations: list[int] = []
+
+    def add(self, pattern: SparsePattern) -> int:
+        """Note the next generation, and return the first that had its shape."""
+        self.marks.append(_mark(pattern))
+        self.populations.append(len(pattern))
+        return self.first_seen.setdefault(self.marks[-1][0], len(self.marks) - 1)
+
+    def latest(self, count: int) -> list[int]:
+        return self.populations[-count:]
+
+
+def _mark(pattern: SparsePattern) -> tuple[bytes, bytes]:
+    """A digest of the shape, and where it lies."""
+    places, states, background = pattern.shape
+    digest = blake2b(places + states + bytes([background]), digest_size=16).digest()
+    return digest, pattern.places[:1].tobytes()
+
+
+def _fate(pattern: SparsePattern, generations: int | None, work: int) -> Fields:
+    history, t, review = _History(), 0, _FIRST_REVIEW
+    limit = USUAL_GENERATIONS if generations is None else generations
+    while len(pattern):
+        first = history.add(pattern)
+        if first < t and (cycle := cycle_of(pattern, t - first)):
+            return _repeating(cycle, first)
+        work -= len(pattern)
+        last = t >= limit or (generations is None and work <= 0)
+        if t >= review or last:
+            review += review // 4
+            if verdict := _dispersed(pattern, history) or _growing(pattern, history, last):
+                return verdict
+        if last:
+            return {"kind": "undecided", "generation": t, "population": pattern.population}
+        pattern, t = step(pattern), t + 1
+    return {"kind": "dies out", "generation": t, "population": 0}
+
+
+def _repeating(cycle: Cycle, start: int) -> Fields:
+    fields = cycle.label() | _measures([cycle], 0, cycle.period) | {"generation": start}
+    fields["heat"] = round(cycle.heat(), 2)
+    fields["symmetry"] = str(symmetry_of(cycle.phases[0]))
+    return fields | {"kind": "settles", "objects": census([cycle])} if start else fields
+
+
+def _measures(fleets: Sequence[Cycle], start: int, period: int) -> Fields:
+    counts = [[phase.population for phase in fleet.phases] for fleet in fleets]
+    populations = [sum(own[t % len(own)] for own in counts) for t in range(start, start + period)]
+    return {"period": period, "population": min(populations), "populations": populations}
+
+
+def _dispersed(pattern: SparsePattern, history: _History) -> Fields | None:
+    now = len(history.marks) - 1
+    period = growth.population_period(history.latest(max(48, now // 6)), growth.CONSTANT)
+    fleets = settled_fleets(pattern, 12 * period + 64) if period else None
+    if not fleets:
+        return None
+    # It settled when it first was the final objects, run backwards.
+    start = now
+    while start and history.marks[start - 1] == _mark(
+        joined([fleet.at(start - 1 - now) for fleet in fleets])
+    ):
+        start -= 1
+    if len(fleets) == 1:
+        cycle = cycle_of(fleets[0].at(start - now), fleets[0].period)
+        return _repeating(cycle, start) if cycle else None
+    return {
+        "kind": "settles",
+        "generation": start,
+        "heat": round(sum(fleet.heat() for fleet in fleets), 2),
+        "objects": census(fleets),
+        **_measures(fleets, start - now, lcm(*(fleet.period for fleet in fleets))),
+    }
+
+
+def _growing(pattern: SparsePattern, history: _History, last: bool) -> Fields | None:
+    now = len(history.marks) - 1
+    recent = history.latest(now // 2 + 1)
+    watched = now >= _GROWTH_WATCH or (last and now >= _FIRST_REVIEW)
+    fields: Fields = {"kind": "growth", "generation": now, "population": pattern.population}
+    if period := growth.population_period(recent, growth.LINEAR):
+        gain = min(recent[-1 - t] - recent[-1 - t - period] for t in range(period))
+        if gain <= 0:
+            return None
+        if gun := growth.as_gun(pattern, period):
+            gain *= gun.period // period
+            fields |= {"kind": "gun", "period": gun.period, "dx": 0, "dy": 0, "growth": gain}
+            return None if gun.will_collide else fields
+        return fields | {"period": period, "growth": gain} if watched else None
+    if watched and (period := growth.population_period(recent, growth.QUADRATIC)):
+        speeding_up = recent[-1] - recent[-1 - period] > recent[period] - recent[0] > 0
+        return fields | {"period": period} if speeding_up else None
+    return None
