@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from satlife.cli.puzzle_shared import Json, Report, counted, refuse_together
-from satlife.cli.report import json_line
+from satlife.cli.report import json_line, note
 from satlife.errors import InputError, quoted
 
 if TYPE_CHECKING:
     from satlife.puzzles.klotski.board import Board, Step
     from satlife.puzzles.klotski.table import MoveTable
+    from satlife.view.klotski_player import Controls
 
 klotski = typer.Typer(
     no_args_is_help=True,
@@ -54,7 +57,7 @@ def solve(
     from satlife.puzzles.klotski.board import as_moves, replay
     from satlife.puzzles.klotski.search import shortest_solution
 
-    given: dict[str, object] = {
+    given = {
         "--moves": moves,
         "--table": table,
         "--animate": animate,
@@ -71,9 +74,7 @@ def solve(
         report.finish("undecided." if report.stopped else "This board has no solution.")
     replay(start, steps)
     if animate:
-        from satlife.view.klotski_player import animate_solution
-
-        animate_solution(start, steps)
+        _animate(start, steps)
     runs = as_moves(steps)
     _print_solution(report, start, runs if moves else [[step] for step in steps])
     report.details = {"steps": len(steps), "moves": len(runs)}
@@ -84,15 +85,25 @@ def solve(
 
 @klotski.command()
 def play(board: BoardWords, as_json: Json = False) -> None:
-    """Move the pieces yourself, with a hint when you want one."""
+    """Move the pieces yourself, with a hint when you want one.
+
+    Without a terminal, or with --json, read lines such as "J right", "hint" and "undo".
+    """
     from satlife.puzzles.klotski.game import Game
     from satlife.puzzles.klotski.notation import digits
-    from satlife.view.klotski_player import play_game
+    from satlife.view.klotski_player import Controls, play_game
+    from satlife.view.terminal import Terminal
 
     game = Game(_read_board(board))
+    # Piped input is a list of commands, unless it brought the board.
+    at_keyboard = board == ["-"] or os.isatty(0)
+    terminal = Terminal.find() if at_keyboard and not as_json else None
     report = Report(as_json, count=None)
     with report.until_stopped():
-        play_game(game)
+        if terminal:
+            play_game(Controls(game), terminal)
+        else:
+            _play_by_lines(Controls(game), as_json)
     solved, reached = game.board.is_solved, digits(game.board)
     report.details = {"steps": len(game.steps), "solved": solved, "board": reached}
     made = counted(len(game.steps), "step")
@@ -151,6 +162,35 @@ def table(
     if report.stopped:
         report.finish("no table was written.")
     report.finish(f"Wrote {len(moves.entries):,} states in {len(data):,} bytes to {file}.")
+
+
+def _animate(start: Board, steps: list[Step]) -> None:
+    from satlife.view.klotski_player import animate_solution
+    from satlife.view.terminal import Terminal
+
+    if terminal := Terminal.find():
+        animate_solution(start, steps, terminal)
+    else:
+        note("There is no terminal to animate in.")
+
+
+def _play_by_lines(controls: Controls, as_json: bool) -> None:
+    from satlife.puzzles.klotski.notation import digits
+
+    game = controls.game
+    while True:
+        if as_json:
+            text = json_line("turn", board=digits(game.board), message=controls.message)
+        else:
+            text = "\n".join([*controls.picture(), controls.message, ""])
+        print(text, end="", flush=True)
+        if not (line := sys.stdin and sys.stdin.buffer.readline()):
+            return
+        for word in line.decode("utf-8-sig", "replace").lower().split():
+            if word in ("q", "quit"):
+                return
+            if not controls.press(word[0] if word in ("hint", "undo", "restart") else word):
+                break  # the rest of the line was meant for another board or piece
 
 
 def _read_board(words: list[str]) -> Board:

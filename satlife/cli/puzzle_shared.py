@@ -86,7 +86,7 @@ def start_solving(solver: str | None, timeout: float | None) -> Callable[[], flo
     A wrong solver or time-out is refused even if this puzzle turns out to need neither.
     """
     from satlife.sat.backends import backend
-    from satlife.sat.solve import Deadline
+    from satlife.sat.deadline import Deadline
 
     deadline = Deadline(timeout)
     if solver is not None:
