@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Generator
 from contextlib import closing
 from math import log2
@@ -12,7 +12,7 @@ import numpy as np
 
 from satlife.errors import InputError
 from satlife.puzzles.pack.file import puzzle_text
-from satlife.puzzles.pack.placements import obstacle, placements_of, symmetries_of
+from satlife.puzzles.pack.placements import Placement, obstacle, placements_of, symmetries_of
 from satlife.puzzles.pack.puzzle import Cell, Piece, Puzzle, reading_order
 from satlife.sat import counters
 from satlife.sat.formula import Formula
@@ -29,7 +29,7 @@ class PackingFormula:
 
     def __init__(self, puzzle: Puzzle, up_to_symmetry: bool = False) -> None:
         self.puzzle = puzzle
-        self.placements = placements_of(puzzle)
+        self.placements = _rarest_first(puzzle, placements_of(puzzle))
         self.obstacle = obstacle(puzzle, self.placements)
         self.formula = Formula()
         used = self.formula.variables("placement", len(self.placements))
@@ -112,6 +112,16 @@ class PackingFormula:
             for variable, placement in enumerate(self.placements, 1)
         ]
         return [("puzzle", puzzle_text(self.puzzle)), *placed]
+
+
+def _rarest_first(puzzle: Puzzle, placements: list[Placement]) -> list[Placement]:
+    """Start with the single piece that has the fewest positions, as people do with the X pentomino.
+
+    Solvers then branch on it first, and the comparator confines it to one part of the board.
+    """
+    positions = Counter(p.stock for p in placements if puzzle.stocks[p.stock].copies == 1)
+    rarest = min(positions, key=positions.__getitem__, default=None)
+    return sorted(placements, key=lambda placement: placement.stock != rarest)
 
 
 def _counter_size(quota: Quota) -> int:
