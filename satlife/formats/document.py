@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from satlife.errors import InputError, printable, quoted
-from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.formats.text import read_text, source_name, without_sentences
 
 _MOST_YAML_NODES = 10_000_000
 
@@ -19,7 +19,7 @@ def read_document(path: str | Path) -> object:
 
 
 def parse_document(text: str, source: str = "the text") -> object:
-    text = unwrapped(text)
+    text = without_sentences(text)
     lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
     if not lines:
         raise InputError(f"{source} is empty")

@@ -15,6 +15,8 @@ _RULE = re.compile(r"(?i)[\s,;]*rule\s*[=:]\s*(.*)")
 _NEXT_FIELD = re.compile(r"[,;]\s*[A-Za-z]+\s*=|#")
 _RUN = re.compile(r"([0-9]*)([p-y][A-X]|[^0-9])")
 _ONLY_RUNS = re.compile(r"(?:[0-9bo.$?xyzA-X\s]|[p-w](?=[A-X]|$))*+")
+_PART_OF_RUNS = re.compile(r"[0-9bo.A-X]\$|[0-9][bo]")
+_WORD = re.compile(r"[ac-np-z]{2}")
 _LATEST_GENERATION = 10**18
 
 _STATES = {state_symbol(state, 256): state for state in range(256)}
@@ -137,8 +139,8 @@ def _read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
         if not line or line.startswith("#"):
             continue
         runs, end, after = line.partition("!")
-        if not _ONLY_RUNS.fullmatch(runs):
-            is_prose = begun and not lines[index - 1] and "$" not in line
+        is_prose = begun and _is_closing_prose(lines, index)
+        if is_prose or not _ONLY_RUNS.fullmatch(runs):
             if not is_prose and not _is_header(line):
                 _refuse_stray(runs, number)
             while index - 1 > start and (not lines[index - 1] or lines[index - 1][0] == "#"):
@@ -166,6 +168,19 @@ def _read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
     if not begun and drawing.declared:
         raise LineError(drawing.line, "no cells follow the header; is the file cut short?")
     return index
+
+
+def _is_closing_prose(lines: list[str], index: int) -> bool:
+    """Whether words follow a pattern that lacks its `!`. Amid runs, they are damage instead."""
+    words = lines[index].partition("!")[0]
+    if _PART_OF_RUNS.search(words):
+        return False
+    if lines[index - 1]:
+        if _ONLY_RUNS.fullmatch(words) or not _WORD.search(words):
+            return False
+    elif _ONLY_RUNS.fullmatch(words) and not re.fullmatch(r"[A-Z][a-z]{2,}\W*", words):
+        return False
+    return not any(map(_starts_bare, lines[index + 1 : index + 2]))
 
 
 def _draw_runs(drawing: Drawing, runs: str, x: int, y: int, number: int) -> tuple[int, int]:

@@ -81,6 +81,26 @@ def unwrapped(text: str, *, keep_prose: bool = False) -> str:
     return "\n".join(line[shared:] for line in lines)
 
 
+def without_sentences(text: str) -> str:
+    """Unwrapped text without the sentences before and after it. Every line keeps its number.
+
+    For files of settings, where a line that might be a misspelt setting must stay to be refused.
+    """
+    lines = unwrapped(text).split("\n")
+    for indices in (range(len(lines)), reversed(range(len(lines)))):
+        for index in indices:
+            if lines[index] and not _is_sentence(lines[index]):
+                break
+            lines[index] = ""
+    return unwrapped("\n".join(lines)) if any(lines) else unwrapped(text)
+
+
+def _is_sentence(line: str) -> bool:
+    if not line[0].isupper() or re.search(r"[={}\[\]]|: \S|^\S+:$", line):
+        return False
+    return line[-1] in ".!?:," or not re.search("[0-9_]", line)
+
+
 def _code_blocks(text: str) -> str:
     # Searching only up to the last closing tag keeps unclosed ones from costing quadratic time.
     last = max(text.lower().rfind("[/code]") + len("[/code]"), text.rfind("```") + len("```"))

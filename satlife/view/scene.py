@@ -57,7 +57,8 @@ def animation(pattern: SparsePattern, count: int | None) -> Scene:
     if fields["kind"] == "gun" and count is None and fields["period"] <= MOST_FRAMES:
         view = Bounds.around([pattern.bounds], _GUN_MARGIN)
         # By the generation in which it was recognised, its streams reach out of the view.
-        frames = _frames(advance(pattern, 2 * fields["generation"]), fields["period"])
+        periods = ceil(fields["generation"] / fields["period"])
+        frames = _frames(advance(pattern, periods * fields["period"]), fields["period"])
         return Scene(frames, view, loops=True)
     if count is None and fields["kind"] in ("dies out", "settles"):
         count = min(fields["generation"] + max(fields["period"] or 1, 1), _LONGEST_USUAL_STORY)
