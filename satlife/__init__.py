@@ -1,3 +1,43 @@
-"""Find still lifes, oscillators, spaceships and ancestors with SAT solvers."""
+"""A SAT-based pattern finder for the Game of Life and its relatives. See docs/library.md.
+
+Only the names in `__all__` are public.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Answer",
+    "InputError",
+    "Pattern",
+    "Query",
+    "SatlifeError",
+    "SearchTimeout",
+    "Settings",
+    "SolverError",
+    "find",
+    "find_all",
+    "optimize",
+]
+
+if TYPE_CHECKING:
+    from satlife.errors import InputError, SatlifeError, SearchTimeout, SolverError
+    from satlife.pattern import Pattern
+    from satlife.query import Query, Settings
+    from satlife.search.api import find, find_all, optimize
+    from satlife.verify import Answer
+else:
+    # Loaded on first use: every worker process imports this file, and most never need numpy.
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for home in ("errors", "query", "pattern", "verify", "search.api"):
+                if hasattr(module := import_module(f"satlife.{home}"), name):
+                    return getattr(module, name)
+        raise AttributeError(f"module 'satlife' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

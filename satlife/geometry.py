@@ -43,7 +43,7 @@ class Transform(Enum):
 
     @property
     def swaps_axes(self) -> bool:
-        return self.value[0] == 0
+        return not self.value[0]
 
     @property
     def powers(self) -> tuple[Transform, ...]:
@@ -82,7 +82,7 @@ class Symmetry(Enum):
 
     @property
     def elements(self) -> tuple[Transform, ...]:
-        return self.value
+        return tuple(self.value)
 
     @staticmethod
     def generated_by(transforms: Iterable[Transform]) -> Symmetry:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import signal
@@ -24,12 +25,17 @@ PANELS = {
     "Patterns": ("play", "run", "identify", "render"),
     "Puzzles": ("pack", "logic", "klotski"),
 }
+# The module of each kind has `read_question`, and each of these commands is made from that.
+QUERY_KINDS = ("find", "grid", "parent")
+ON_ANY_QUERY = ("explain", "export", "compare")
 
 
 def main() -> None:
     # numpy's BLAS threads take longer to start than a small search, and nothing here needs them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a picture on a terminal that isn't UTF-8
     sys.exit(run(sys.argv[1:]))
 
 
@@ -39,7 +45,8 @@ def run(arguments: list[str]) -> int:
         print(f"satlife {__version__}")
         return Exit.FOUND
     try:
-        _build(arguments[:1])(args=_protect_negative_numbers(arguments), prog_name="satlife")
+        kind, arguments = _take_kind(arguments)
+        _build(arguments[:1], kind)(args=_protect_negative_numbers(arguments), prog_name="satlife")
     except SystemExit as stop:
         return int(stop.code or 0)
     except InputError as error:
@@ -47,6 +54,9 @@ def run(arguments: list[str]) -> int:
         return Exit.BAD_INPUT
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # The reader has all it wants. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except MemoryError:
         note("error: out of memory")
     except (SatlifeError, OSError) as error:
@@ -54,7 +64,20 @@ def run(arguments: list[str]) -> int:
     return Exit.FAILURE
 
 
-def _build(named: list[str]) -> typer.Typer:
+def _take_kind(arguments: list[str]) -> tuple[str, list[str]]:
+    """`export grid FILE` is the command `export`, with the options of `grid`."""
+    if len(arguments) > 1 and arguments[0] in ON_ANY_QUERY and arguments[1] in QUERY_KINDS:
+        return arguments[1], [arguments[0], *arguments[2:]]
+    if arguments[:1] == ["compare"] and arguments[1:2] and _is_file_name(arguments[1]):
+        return "cnf", arguments
+    return "find", arguments
+
+
+def _is_file_name(word: str) -> bool:
+    return word == "-" or not (word.startswith("-") or word.isdigit())
+
+
+def _build(named: list[str], kind: str) -> typer.Typer:
     import typer
 
     app = typer.Typer(
@@ -76,6 +99,8 @@ def _build(named: list[str]) -> typer.Typer:
         if find_spec(f"satlife.cli.{name}") is None:
             continue
         command = getattr(import_module(f"satlife.cli.{name}"), name)
+        if name in ON_ANY_QUERY:
+            command = command(import_module(f"satlife.cli.{kind}").read_question)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=commands[name])
         else:

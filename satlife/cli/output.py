@@ -1,13 +1,34 @@
-"""Writing a whole file that the user named."""
+"""Writing to a file that the user named."""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import TextIO
 
 from satlife.errors import InputError, quoted
+
+
+def refuse_overwriting(path: str | None, inputs: Iterable[str | None]) -> None:
+    for source in inputs:
+        both_files = path and source and os.path.isfile(path) and os.path.isfile(source)
+        if both_files and os.path.samefile(str(path), str(source)):
+            raise InputError(f"the output would overwrite {quoted(source, 200)}; name another file")
+
+
+def open_stream(
+    path: str | None, inputs: Iterable[str | None] = ()
+) -> AbstractContextManager[TextIO]:
+    """Standard output (None or "-") or a file, for results that are written as they come."""
+    if path is None or path == "-":
+        return nullcontext(sys.stdout)
+    refuse_overwriting(path, inputs)
+    try:
+        return open(path, "w", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {quoted(path, 200)}: {error.strerror}") from None
 
 
 def write_file(path: str | None, chunks: Iterable[bytes]) -> None:

@@ -24,5 +24,5 @@ def note(message: str) -> None:
     print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
 
 
-def json_line(kind: str, **fields: Any) -> str:
+def json_line(kind: str, /, **fields: Any) -> str:
     return json.dumps({"type": kind, **fields}) + "\n"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,6 @@ from satlife.encode.population import Objective, add_bounds, add_objective
 from satlife.encode.problem import Note, Problem
 from satlife.encode.scan import Scan
 from satlife.encode.steps import add_steps
-from satlife.errors import InputError
 from satlife.query import Question, Settings
 from satlife.sat.formula import TRUE, Formula
 
@@ -27,28 +27,25 @@ class Encoding:
     levels: tuple[int, ...]  # see add_objective
     method: str
     scan: Scan
+    ordered: bool  # see Problem
     notes: tuple[Note, ...]
-
-
-def check_size(question: Question, settings: Settings) -> None:
-    if question._size > settings.max_cells:
-        raise InputError(
-            f"the query is too large: it has {question._size:,} cells, margin and states counted, "
-            f"and the limit is {settings.max_cells:,}. Shrink it, or raise --max-cells "
-            "(allow about 10 kB of memory a cell)"
-        )
 
 
 def lower(question: Question, settings: Settings) -> Problem:
     return lower_periodic(question, settings)
 
 
-def encode(question: Question, settings: Settings, objective: Objective | None = None) -> Encoding:
+def encode(
+    question: Question,
+    settings: Settings,
+    objective: Objective | None = None,
+    check_time: Callable[[], None] = lambda: None,
+) -> Encoding:
     """The cells' numbers depend on neither the population bounds nor the objective, so a cube
     means the same in each formula of an optimisation."""
-    check_size(question, settings)
+    settings._check_size(question._size)
     problem = lower(question, settings)
-    formula = Formula()
+    formula = Formula(check_time)
     variables = number_sites(problem, formula)
     shown = formula.variables_by_purpose["cells"]
     method = add_steps(variables, settings.encoding)
@@ -65,5 +62,6 @@ def encode(question: Question, settings: Settings, objective: Objective | None =
         tuple(levels),
         method,
         problem.scan,
+        problem.ordered,
         tuple(problem.notes),
     )

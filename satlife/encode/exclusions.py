@@ -1,4 +1,4 @@
-"""Clauses against empty patterns, shorter periods and more symmetry. See encodings/exclusions.md."""
+"""Against empty patterns, shorter periods and more symmetry. See encodings/exclusions.md."""
 
 from __future__ import annotations
 
@@ -79,7 +79,9 @@ def exclude_more_symmetry(variables: Variables, query: Query) -> None:
     for other in others:
         image = _cornered(variables.formula, transformed(digits, other))  # type: ignore[arg-type]
         shape = np.maximum(own.shape, image.shape)
-        differ_somewhere(variables.formula, _MORE_SYMMETRY, _grown(own, shape), _grown(image, shape))
+        differ_somewhere(
+            variables.formula, _MORE_SYMMETRY, _grown(own, shape), _grown(image, shape)
+        )
 
 
 def _grown(cells: Literals, shape: np.ndarray) -> Literals:

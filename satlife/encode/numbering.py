@@ -52,7 +52,9 @@ def _nodes(problem: Problem) -> Sites:
 def _equations(problem: Problem, nodes: Sites) -> tuple[Sites, Sites]:
     pairs = [(nodes[a], nodes[b] ^ opposite) for a, b, opposite in problem.ties]
     every_state = np.arange(problem.rule.states)
-    pairs += [(nodes[sites], 1 * (states[:, None] != every_state)) for sites, states in problem.pins]
+    pairs += [
+        (nodes[sites], 1 * (states[:, None] != every_state)) for sites, states in problem.pins
+    ]
     # A dying cell only ages, so each dying state after the first is a copy.
     steps = problem.steps.nonzero()[0]
     pairs.append((nodes[steps, 3:], nodes[steps - problem.shape[1] * problem.shape[2], 2:-1]))

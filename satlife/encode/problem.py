@@ -40,6 +40,7 @@ class Problem:
         self.steps = np.zeros(len(t), bool)  # the sites that follow from the layer before
         self.copies = np.zeros(len(t), bool)  # the sites that are numbered only if nothing else is
         self.conditions: list[Callable[[Variables], None]] = []
+        self.ordered = True  # branching in search order beats the solver's own heuristic
         self.notes: list[Note] = []
         nothing = np.zeros((0, 0, 0), np.int64)
         self.generations: Sites = nothing  # [t, y, x]: what is counted, exported and decoded
@@ -83,7 +84,8 @@ class Variables:
     def counted(self, sites: Sites) -> Literals:
         """The site adds to its generation's population."""
         by_background = np.array(list(map(counted_state, range(self.problem.rule.states))))
-        return self.states[sites, by_background[self.problem.backgrounds(sites)]]
+        found: Literals = self.states[sites, by_background[self.problem.backgrounds(sites)]]
+        return found
 
     def digits(self, sites: Sites) -> Literals:
         """On a new last axis, whether (state - background) mod states is the highest digit, the

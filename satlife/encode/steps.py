@@ -17,13 +17,13 @@ _STEPS_PER_BATCH = 4096
 
 
 def add_steps(variables: Variables, encoding: str) -> str:
-    """Add the rule, and return the encoding used: "direct" where the one asked for doesn't apply."""
+    """Add the rule. Return the encoding used: "direct" where the one asked for doesn't apply."""
     problem, formula, rule = variables.problem, variables.formula, variables.problem.rule
     _, height, width = problem.shape
     steps = problem.steps.nonzero()[0]
     before = steps - height * width
     alive = variables.states[:, ALIVE]
-    around = alive[before[:, None] + [dy * width + dx for dx, dy in rule.neighbourhood]]
+    around = alive[before[:, None] + np.array(rule.neighbourhood, np.int64) @ np.array([1, width])]
     by_count = _by_count(rule)
 
     if encoding == "sums" and rule.neighbourhood == MOORE:
@@ -81,8 +81,8 @@ def _side_sums(
     sides = around[:, [low, high]]
     sums = shared_sums(formula, sides)
     seen = sums if totalistic else np.concatenate([sums, sides], axis=2)
-    parts = (Part(low, 3, not totalistic), Part(high, 3, not totalistic))
-    parts += tuple(Part((index,)) for index in middle)
+    beside = Part(low, 3, not totalistic), Part(high, 3, not totalistic)
+    parts = (*beside, *(Part((index,)) for index in middle))
     return parts, np.column_stack([seen[:, 0], seen[:, 1], around[:, middle]])
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from satlife.sat.counters import add_unary
 from satlife.sat.formula import FALSE, TRUE, Formula, Literals
@@ -22,7 +23,8 @@ def shared_sums(formula: Formula, cells: Literals) -> Literals:
         chosen = (false + true == size - count).nonzero()[0][:, None]
         unknown = rows[chosen, false[chosen] + np.arange(count)]
         sums[chosen, true[chosen] + np.arange(count)] = _sorted(formula, unknown)
-    return sums[row_of].reshape(cells.shape)
+    digits: Literals = sums[row_of].reshape(cells.shape)
+    return digits
 
 
 def shared_total(formula: Formula, left: Literals, right: Literals, cap: int) -> Literals:
@@ -32,7 +34,7 @@ def shared_total(formula: Formula, left: Literals, right: Literals, cap: int) ->
     return add_unary(formula, PURPOSE, rows[:, :split], rows[:, split:], cap)[row_of]
 
 
-def distinct_rows(rows: Literals) -> tuple[Literals, np.ndarray]:
+def distinct_rows(rows: Literals) -> tuple[Literals, NDArray[np.int64]]:
     """The different rows, and which of them each row is."""
     order = np.lexsort(rows.T)
     ordered = rows[order]

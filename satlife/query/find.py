@@ -84,6 +84,11 @@ class Query(PopulationBounds):
         return bool(self.known)
 
     @property
+    def _on_plane_with_one_rule(self) -> bool:
+        """Whether an answer in a smaller box, given by its generation 0, answers this query."""
+        return True
+
+    @property
     def _size(self) -> int:
         """The cells to encode, margin included, each counted once per state but dead."""
         area = (self.width + 4) * (self.height + 4)
@@ -121,7 +126,7 @@ class Query(PopulationBounds):
 
     @property
     def _symmetries_of_start(self) -> list[Motion]:
-        """The maps that fix generation 0: those asked for, and those that generation P passes on."""
+        """The maps that fix generation 0: those asked for, and those of generation P."""
         asked = [self._in_box(element) for element in self._symmetry.elements]
         return asked + [self._repeat @ motion @ self._repeat.inverse for motion in asked]
 

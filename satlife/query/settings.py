@@ -50,3 +50,11 @@ class Settings:
             raise InputError(f"the time-out must be above 0 seconds, not {quoted(self.timeout)}")
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
+
+    def _check_size(self, cells: int) -> None:
+        if cells > self.max_cells:
+            raise InputError(
+                f"the query is too large: it has {cells:,} cells, margin and states counted, "
+                f"and the limit is {self.max_cells:,}. Shrink it, or raise --max-cells "
+                "(allow about 10 kB of memory a cell)"
+            )

@@ -108,7 +108,9 @@ def at_most_one(formula: Formula, purpose: str, literals: ArrayLike) -> None:
     formula.clauses(purpose, -seen, -inputs[..., 1:])
 
 
-def add_unary(formula: Formula, purpose: str, left: Literals, right: Literals, cap: int) -> Literals:
+def add_unary(
+    formula: Formula, purpose: str, left: Literals, right: Literals, cap: int
+) -> Literals:
     """Row by row, the sum of two unary numbers, cut off at `cap`."""
     return _Adder(formula, purpose, upward=True, downward=True).add(left, right, cap)
 

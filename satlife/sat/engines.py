@@ -13,30 +13,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any, Protocol
 
-from pysat import solvers
-
 from satlife.errors import InputError, SolverError, quoted
 from satlife.sat.answers import read_answer
 from satlife.sat.backends import BACKENDS
 from satlife.sat.deaths import describe_death
-from satlife.sat.tasks import Job, Setting
-
-# These turn CaDiCaL into a backtracker that learns: a fixed order, a fixed first value, and none
-# of the machinery that would disturb either.
-ORDERED_OPTIONS = {
-    "bump": 0,
-    "score": 0,
-    "reverse": 1,
-    "forcephase": 1,
-    "stabilize": 0,
-    "restart": 0,
-    "rephase": 0,
-    "inprocessing": 0,
-    "lucky": 0,
-    "shrink": 0,
-    "eagersubsume": 0,
-    "chrono": 0,
-}
+from satlife.sat.tasks import Job
+from satlife.sat.tuning import draw_phases, new_solver
 
 
 class Engine(Protocol):
@@ -60,7 +42,7 @@ def start_engine(job: Job, scratch: str) -> Engine:
 
 class Incremental:
     def __init__(self, job: Job) -> None:
-        self._solver = _load(job.setting, job.clauses.each())
+        self._solver = _load(job)
         self._shown = job.shown
         self.model = b""
 
@@ -103,7 +85,7 @@ class Reloading:
         return None
 
     def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
-        solver = _load(self._job.setting, chain(self._job.clauses.each(), extra))
+        solver = _load(self._job, extra)
         verdict = solver.solve_limited()  # solve() would turn "unknown" into False
         if verdict is None:
             raise SolverError(f"the solver {self._job.setting.solver} stopped without an answer")
@@ -152,23 +134,11 @@ class External(Reloading):
         return None if model is None else model[: self._job.shown]
 
 
-def _load(setting: Setting, clauses: Iterable[Sequence[int]]) -> Any:
-    solver = getattr(solvers, BACKENDS[setting.solver].pysat_class)()
-    if setting.solver.startswith("cadical"):
-        solver.configure(_cadical_options(setting))
-    elif setting.solver == "glucose42" and setting.seed:
-        solver.set_rnd_seed(setting.seed)
-        solver.set_rnd_init_act(True)
-    deque(map(solver.add_clause, clauses), maxlen=0)
+def _load(job: Job, extra: Iterable[Sequence[int]] = ()) -> Any:
+    solver = new_solver(job.setting)
+    deque(map(solver.add_clause, chain(job.clauses.each(), extra)), maxlen=0)
+    draw_phases(solver, job.setting, job.shown)
     return solver
-
-
-def _cadical_options(setting: Setting) -> dict[str, int]:
-    if setting.ordered:
-        return {**ORDERED_OPTIONS, "phase": int(setting.true_first)}
-    if setting.seed:
-        return {"seed": setting.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}
-    return {}
 
 
 def _as_bytes(model: list[int], shown: int) -> bytes:

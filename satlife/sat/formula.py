@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,7 +20,8 @@ Literals = NDArray[np.int32]
 class Formula:
     """Variables are numbered from 1 in the order in which they are asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, check_time: Callable[[], None] = lambda: None) -> None:
+        self._check_time = check_time  # raises to abandon a large formula half-way
         self.variable_count = 0
         self.variables_by_purpose: Counter[str] = Counter()
         self.clauses_by_purpose: Counter[str] = Counter()
@@ -60,6 +61,7 @@ class Formula:
 
     def rows(self, purpose: str, literals: ArrayLike) -> None:
         """Add the clauses that lie along the last axis. They may hold constants."""
+        self._check_time()
         table = np.asarray(literals, dtype=np.int32)
         if not table.size:
             return

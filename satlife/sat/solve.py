@@ -2,35 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Generator, Iterable
 
-from satlife.errors import InputError, SearchTimeout
 from satlife.sat.backends import DEFAULT_SOLVER, backend
+from satlife.sat.deadline import Deadline
 from satlife.sat.formula import Formula
-from satlife.sat.pool import Pool, Workers
-from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
-
-
-class Deadline:
-    """The moment at which a search must give up, if there is one."""
-
-    def __init__(self, seconds: float | None) -> None:
-        if seconds is not None and not seconds > 0:
-            raise InputError(f"the time-out must be more than 0 seconds, not {seconds}")
-        self._seconds = seconds
-        self._start = time.monotonic()
-
-    def elapsed(self) -> float:
-        return time.monotonic() - self._start
-
-    def wait(self, workers: Workers, at_most: float = 60) -> list[tuple[int, Outcome]]:
-        """Outcomes, if any come soon; SearchTimeout once the time is up."""
-        if self._seconds is not None:
-            at_most = min(at_most, self._seconds - self.elapsed())
-            if at_most <= 0:
-                raise SearchTimeout(f"undecided after {self._seconds:g} s")
-        return workers.wait(at_most)
+from satlife.sat.pool import Pool
+from satlife.sat.tasks import Cube, Job, Setting, Task
 
 
 def models(

@@ -30,7 +30,7 @@ class Setting(NamedTuple):
 
     solver: str
     ordered: bool = False  # branch on variable 1 first, then 2, and so on
-    true_first: bool = False
+    true_first: bool | None = False  # None: each variable's first value is drawn by the seed
     seed: int = 0
 
 

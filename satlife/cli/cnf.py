@@ -1,0 +1,21 @@
+"""A DIMACS file as the subject of a command."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from satlife.errors import InputError
+from satlife.formats.text import read_text, source_name
+from satlife.sat.dimacs import CnfFile, read_dimacs
+
+LARGEST_CNF = 2**31
+
+CnfPath = Annotated[str, Argument(metavar="F.cnf", help="A DIMACS file; it may be .gz or .xz.")]
+
+
+def read_question(file: CnfPath) -> CnfFile:
+    text = read_text(file, limit=LARGEST_CNF)
+    try:
+        return read_dimacs(text)
+    except InputError as error:
+        raise InputError(f"{source_name(file)}: {error}") from None

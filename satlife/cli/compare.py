@@ -1,0 +1,179 @@
+"""satlife compare: one query or CNF file on several solvers and encodings."""
+
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Annotated, Any
+
+import typer
+
+from satlife.cli.compose import compose
+from satlife.cli.options import (
+    Asked,
+    Fields,
+    Json,
+    Wanted,
+    branching_options,
+    encoding_options,
+    goal_options,
+    option,
+)
+from satlife.cli.report import Exit, json_line, note
+from satlife.cli.tables import csv_line, text_table
+from satlife.errors import InputError, quoted
+from satlife.query import Settings
+from satlife.query.checks import whole_number
+from satlife.sat.backends import BACKENDS
+from satlife.search.goal import Goal
+from satlife.search.plan import check_request, chosen_backend
+from satlife.view.progress import ProgressLine
+
+_COLUMNS = "solver", "encoding", "breaking", "seed", "status", "result", "seconds", "conflicts"
+_BREAKING = {"on": [True], "off": [False], "both": [True, False]}
+
+
+def compare(read_question: Callable[..., Any]) -> Callable[..., None]:
+    return compose(
+        _compare,
+        asked=read_question,
+        wanted=goal_options,
+        coding=encoding_options,
+        branching=branching_options,
+    )
+
+
+def _compare(
+    asked: Any,
+    wanted: Wanted,
+    coding: Fields,
+    branching: Fields,
+    solvers: Annotated[
+        str, option("Comparison", "--solvers", "--solver", metavar="A,B", help="By default all.")
+    ] = "all",
+    encodings: Annotated[
+        str | None, option("Comparison", metavar="A,B", help="Any of sums, direct and tree.")
+    ] = None,
+    breaking: Annotated[
+        str | None, option("Comparison", metavar="on|off|both", help="Symmetry breaking.")
+    ] = None,
+    repeat: Annotated[
+        int, option("Comparison", metavar="N", help="Runs of each, with one seed after another.")
+    ] = 1,
+    timeout: Annotated[
+        float, option("Comparison", metavar="SECONDS", help="For each run; by default 60.")
+    ] = 60,
+    as_json: Json = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+) -> None:
+    """Compare solvers, encodings and symmetry breaking on a query or a CNF file.
+
+    \b
+    satlife compare 16 5 3 0 1 --solvers cadical195,glucose4 --breaking both
+    satlife compare ship.cnf --timeout 10
+
+    The query is that of `find`, or else begins with `grid` or `parent`.
+    """
+    from satlife.search.trial import run_trial
+
+    if as_json and as_csv:
+        raise InputError("--json and --csv cannot be used together")
+    if wanted.limit:
+        raise InputError("--limit is not for compare: lists are compared whole")
+    if isinstance(asked, Asked):
+        subject, base = asked.question, asked.settings(coding, branching, {"timeout": timeout})
+        goal = wanted.resolved(asked).goal or Goal.FIRST
+        check_request(subject, replace(base, branching=None))
+    elif encodings or breaking or wanted != Wanted() or coding != {"breaking": True}:
+        raise InputError(
+            "a CNF file is solved as it is; encodings, breaking and lists need a query"
+        )
+    else:
+        subject, base, goal = asked, Settings(timeout=timeout, **branching), Goal.FIRST
+    plans = list(_plans(base, solvers, encodings, breaking, repeat))
+    if as_csv:
+        print(csv_line((*_COLUMNS, "peak_memory")), end="")
+    runs: list[Fields] = []
+    progress, interrupted = ProgressLine(sys.stderr), False
+    try:
+        for plan in plans:
+            spent = 1 + sum(run["seconds"] for run in runs)
+            progress.update(spent, len(runs) / len(plans), None, quoted(plan.solver))
+            trial = run_trial(subject, plan, goal)
+            progress.clear()
+            on_query = isinstance(asked, Asked)
+            runs.append(
+                {
+                    "solver": plan.solver,
+                    "encoding": plan.encoding if on_query else None,
+                    "breaking": plan.breaking and goal is not Goal.PLACEMENTS if on_query else None,
+                    "seed": plan.seed,
+                    **trial._replace(seconds=round(trial.seconds, 4))._asdict(),
+                }
+            )
+            if as_json or as_csv:
+                row = [runs[-1][column] for column in (*_COLUMNS, "peak_memory")]
+                print(
+                    json_line("run", **runs[-1]) if as_json else csv_line(row), end="", flush=True
+                )
+    except KeyboardInterrupt:
+        progress.clear()
+        interrupted = True
+    if not (as_json or as_csv):
+        print(_table(runs))
+    raise typer.Exit(_conclude(runs, interrupted, as_json))
+
+
+def _plans(
+    base: Settings, solvers: str, encodings: str | None, breaking: str | None, repeat: int
+) -> Iterator[Settings]:
+    if breaking is not None and breaking not in _BREAKING:
+        raise InputError(f"--breaking takes on, off or both, not {quoted(breaking)}")
+    able = [name for name, b in BACKENDS.items() if b.ordered or base.branching != "ordered"]
+    for solver, encoding, broken, run in product(
+        able if solvers == "all" else _names(solvers),
+        [base.encoding] if encodings is None else _names(encodings),
+        [base.breaking] if breaking is None else _BREAKING[breaking],
+        range(min(whole_number("the number of repeats", repeat, 1), 10_001)),
+    ):
+        if run == 10_000:
+            raise InputError("the number of repeats must be at most 10,000")
+        plan = replace(
+            base, solver=solver, encoding=encoding, breaking=broken, seed=base.seed + run
+        )
+        yield replace(plan, solver=chosen_backend(plan).name)
+
+
+def _names(listed: str) -> list[str]:
+    if names := [name.strip() for name in listed.split(",") if name.strip()]:
+        return names
+    raise InputError("a list of solvers or encodings is empty; separate the names with commas")
+
+
+def _table(runs: list[Fields]) -> str:
+    columns = [c for c in _COLUMNS if c == "conflicts" or any(r[c] is not None for r in runs)]
+    rows = [
+        [*(run[c] for c in columns), run["peak_memory"] and run["peak_memory"] // 2**20]
+        for run in runs
+    ]
+    return text_table([*columns, "peak MiB"], rows)
+
+
+def _conclude(runs: list[Fields], interrupted: bool, as_json: bool) -> Exit:
+    verdicts = {(r["status"], r["result"]): r for r in runs if r["status"] in ("found", "none")}
+    faults = [run["error"] for run in runs if run["error"]]
+    if len(verdicts) > 1:
+        claims = (
+            f"{quoted(run['solver'])} says {status}{'' if result is None else f' ({result})'}"
+            for (status, result), run in verdicts.items()
+        )
+        faults.append(f"the runs disagree: {', '.join(claims)}")
+    for fault in dict.fromkeys(faults):
+        note(f"error: {fault}")
+    if faults:
+        return Exit.FAILURE
+    outcome = Exit[next(iter(verdicts))[0].upper()] if verdicts else Exit.TIMEOUT
+    outcome = Exit.INTERRUPTED if interrupted else outcome
+    if as_json:
+        print(json_line("summary", status=outcome.name.lower(), count=len(runs)), end="")
+    return outcome

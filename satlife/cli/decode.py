@@ -1,0 +1,73 @@
+"""satlife decode: from a solver's output back to a verified answer."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from satlife.cli.cnf import LARGEST_CNF, CnfPath, read_question
+from satlife.cli.options import Json
+from satlife.cli.report import Exit, json_line, note
+from satlife.errors import InputError, quoted
+from satlife.formats.text import read_text, source_name
+from satlife.sat.answers import Undecided, read_answer
+from satlife.sat.dimacs import CnfFile
+
+_PUZZLES = ("pack", "logic")
+
+
+def decode(
+    file: CnfPath,
+    answer: Annotated[
+        str, typer.Argument(metavar="ANSWER", help="What the solver printed; - is standard input.")
+    ],
+    as_json: Json = False,
+) -> None:
+    """Turn a solver's output for an exported CNF into a verified pattern, or `none`.
+
+    \b
+    cadical ship.cnf | satlife decode ship.cnf -
+    """
+    from satlife.encode.export import KIND
+
+    if file == answer == "-":
+        raise InputError("only one of the CNF and the answer can come from standard input")
+    cnf = read_question(file)
+    if cnf.kind is None:
+        raise InputError(
+            f"{source_name(file)} has no 'c satlife-cnf' comment, so its variables mean nothing; "
+            "use the file as `satlife export` wrote it"
+        )
+    if cnf.kind not in (KIND, *_PUZZLES):
+        raise InputError(f"{source_name(file)} holds a {quoted(cnf.kind)}; upgrade satlife")
+    text = read_text(answer, limit=LARGEST_CNF)
+    try:
+        model = read_answer(text, cnf.variable_count)
+        if model is not None:
+            cnf.check_model(model)
+    except Undecided:
+        if as_json:
+            print(json_line("summary", status="timeout", count=0), end="")
+        else:
+            note("Undecided: the solver stopped without an answer.")
+        raise typer.Exit(Exit.TIMEOUT) from None
+    except InputError as error:
+        raise InputError(f"{source_name(answer)}: {error}") from None
+    if cnf.kind == KIND:
+        raise typer.Exit(_decode_pattern(cnf, model, as_json))
+    raise typer.Exit(import_module(f"satlife.cli.{cnf.kind}").decode_answer(cnf, model, as_json))
+
+
+def _decode_pattern(cnf: CnfFile, model: bytes | None, as_json: bool) -> Exit:
+    from satlife.cli.results import Results
+    from satlife.encode.export import decoded_answer, stored_question
+    from satlife.search.goal import Goal
+
+    results = Results(stored_question(cnf), Goal.FIRST, None, as_json, sys.stdout)
+    if model is not None:
+        results.show([decoded_answer(cnf, model)])
+    outcome = results.summarise(None)
+    if model is None and not as_json:
+        note("That rests on the solver's word, and on its output being for this file.")
+    return outcome

@@ -1,0 +1,55 @@
+"""satlife explain: what the encoder makes of a query."""
+
+from collections.abc import Callable
+
+from satlife.cli.compose import compose
+from satlife.cli.export import Placements
+from satlife.cli.options import Asked, Fields, Json, encoding_options
+from satlife.cli.report import json_line
+from satlife.cli.tables import text_table
+
+
+def explain(read_question: Callable[..., Asked]) -> Callable[..., None]:
+    return compose(_explain, asked=read_question, coding=encoding_options)
+
+
+def _explain(
+    asked: Asked, coding: Fields, placements: Placements = False, as_json: Json = False
+) -> None:
+    """Show a query's symmetry breaking, scan direction and formula size, without solving.
+
+    The query is that of `find`, or else begins with `grid` or `parent`.
+    """
+    from satlife.encode.encoder import encode
+
+    settings = asked.settings(coding, {"breaking": False} if placements else {})
+    encoding = encode(asked.question, settings)
+    formula, impossible = encoding.formula, asked.question._impossible
+    purposes = [
+        (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
+        for name in formula.variables_by_purpose + formula.clauses_by_purpose
+    ]
+    if as_json:
+        lines = [json_line("scan", order=encoding.scan.order, direction=str(encoding.scan))]
+        lines += [
+            json_line("condition", name=n.name, on=n.on, reason=n.why) for n in encoding.notes
+        ]
+        lines += [json_line("purpose", name=n, variables=v, clauses=c) for n, v, c in purposes]
+        lines += [
+            json_line(
+                "formula",
+                encoding=encoding.method,
+                variables=formula.variable_count,
+                clauses=formula.clause_count,
+                impossible=impossible,
+            )
+        ]
+        print("".join(lines), end="")
+        return
+    if impossible:
+        print(f"There is no answer: {impossible}.\n")
+    print(f"Scan: {encoding.scan}\nEncoding: {encoding.method}\n")
+    conditions = [(n.name, "on" if n.on else "off", n.why) for n in encoding.notes]
+    print(text_table(("Symmetry breaking", "", "Why"), conditions), end="\n\n")
+    total = "total", formula.variable_count, formula.clause_count
+    print(text_table(("Purpose", "Variables", "Clauses"), [*purposes, total]))

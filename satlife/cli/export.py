@@ -1,0 +1,54 @@
+"""satlife export: a query as DIMACS CNF."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Option
+
+from satlife.cli.compose import compose
+from satlife.cli.options import Asked, Fields, Json, encoding_options, option
+from satlife.cli.output import refuse_overwriting, write_file
+from satlife.cli.report import json_line, note
+from satlife.errors import InputError
+
+Placements = Annotated[
+    bool, option("Encoding", "--placements", help="Keep every placement: as --no-breaking.")
+]
+
+
+def export(read_question: Callable[..., Asked]) -> Callable[..., None]:
+    return compose(_export, asked=read_question, coding=encoding_options)
+
+
+def _export(
+    asked: Asked,
+    coding: Fields,
+    placements: Placements = False,
+    output: Annotated[
+        str | None,
+        Option(metavar="F.cnf", help="By default standard output; .gz and .xz are compressed."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a query as DIMACS CNF, for any SAT solver.
+
+    \b
+    satlife export 16 5 3 0 1 --output ship.cnf
+    cadical ship.cnf | satlife decode ship.cnf -
+
+    The query is that of `find`, or else begins with `grid` or `parent`.
+    """
+    from satlife.encode.encoder import encode
+    from satlife.encode.export import query_dimacs
+
+    if as_json and output in (None, "-"):
+        raise InputError("--json and the CNF both need standard output; give --output FILE")
+    refuse_overwriting(output, asked.files)
+    settings = asked.settings(coding, {"breaking": False} if placements else {})
+    encoding = encode(asked.question, settings)
+    write_file(output, query_dimacs(asked.question, encoding))
+    variables, clauses = encoding.formula.variable_count, encoding.formula.clause_count
+    if as_json:
+        print(json_line("cnf", file=output, variables=variables, clauses=clauses), end="")
+    else:
+        note(f"Wrote {variables:,} variables and {clauses:,} clauses.")

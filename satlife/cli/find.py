@@ -1,0 +1,111 @@
+"""satlife find: still lifes, oscillators and spaceships."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Argument, Option
+
+from satlife.cli.compose import compose
+from satlife.cli.options import Asked, Fields, given, option, population_options
+from satlife.cli.searching import search_command
+from satlife.errors import InputError
+from satlife.query import Query
+
+
+def _number(metavar: str, help: str) -> object:
+    return Argument(metavar=metavar, help=help, show_default=False)
+
+
+def _read(
+    width: Annotated[int | None, _number("W", "The width of the box.")] = None,
+    height: Annotated[int | None, _number("H", "Its height.")] = None,
+    period: Annotated[int | None, _number("P", "The period; by default 1.")] = None,
+    dx: Annotated[int | None, _number("DX", "Cells to the left in each period.")] = None,
+    dy: Annotated[int | None, _number("DY", "Cells upward in each period.")] = None,
+    rule: Annotated[
+        str | None, option("Pattern", "-r", "--rule", metavar="RULE", help="By default B3/S23.")
+    ] = None,
+    symmetry: Annotated[
+        str | None,
+        option(
+            "Pattern",
+            "-s",
+            "--symmetry",
+            metavar="GROUP",
+            help="C1, C2, C4, D2Row (D2-), D2Col (D2|), D2Diag (D2\\), D2Antidiag (D2/), "
+            "D4Ortho (D4+), D4X or D8.",
+        ),
+    ] = None,
+    transform: Annotated[
+        str | None,
+        option(
+            "Pattern",
+            "-t",
+            "--transform",
+            metavar="MAP",
+            help="Applied after each period: Id, R90, R180, R270, FlipRow (F-), FlipCol (F|), "
+            "FlipDiag (F\\) or FlipAntidiag (F/).",
+        ),
+    ] = None,
+    diagonal_width: Annotated[
+        int | None,
+        option("Pattern", "-d", "--diag", metavar="N", help="Only cells with |x - y| < N."),
+    ] = None,
+    subperiods: Annotated[
+        bool, option("Pattern", "-p", "--subperiod", help="Allow shorter periods.")
+    ] = False,
+    skip_subsymmetry: Annotated[
+        bool, option("Pattern", "-S", "--skip-subsym", help="Skip patterns with more symmetry.")
+    ] = False,
+    known: Annotated[
+        str | None,
+        option("Pattern", metavar="FILE", help="Known cells: one RLE a generation, ? for unknown."),
+    ] = None,
+    config: Annotated[
+        str | None,
+        option("Pattern", "-C", "--config", metavar="FILE", help="An rlifesrc config file."),
+    ] = None,
+    accepted: Annotated[
+        bool, Option("-n", "--no-tui", "--backjump", "--reset-time", hidden=True)
+    ] = False,
+    *,
+    bounds: Fields,
+) -> Asked:
+    """Find a still life, oscillator or spaceship in a box, or prove that there is none.
+
+    \b
+    satlife find 16 5 3 0 1          a ship: 1 cell up in 3 generations
+    satlife find 8 8 5 -s D4Ortho    a symmetric oscillator of period 5
+    satlife find 4 4 --all           every still life that fits 4 x 4
+    """
+    fields: Fields = {}
+    if config is not None:
+        from satlife.formats.config import read_config
+
+        fields = read_config(config)
+    elif height is None:
+        raise InputError("give the width and height of the box, as in: satlife find 16 5 3 0 1")
+    preferences: Fields = {k: fields.pop(k) for k in ("order", "choose", "minimize") if k in fields}
+    fields |= given(
+        width=width,
+        height=height,
+        period=period,
+        dx=dx,
+        dy=dy,
+        rule=rule,
+        symmetry=symmetry,
+        transform=transform,
+        diagonal_width=diagonal_width,
+        subperiods=subperiods or None,
+        skip_subsymmetry=skip_subsymmetry or None,
+    )
+    query = Query(**(fields | bounds))
+    if known is not None:
+        from satlife.formats.known import read_known
+
+        query = replace(query, known=query.known + read_known(known, query._rule))
+    return Asked(query, (known, config), preferences)
+
+
+read_question = compose(_read, bounds=population_options)
+find = search_command(read_question)

@@ -1,0 +1,182 @@
+"""The groups of options that every kind of query shares."""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from typer import Option
+
+from satlife.errors import InputError
+from satlife.query import Question, Settings
+from satlife.query.checks import whole_number
+from satlife.query.settings import MAX_CELLS
+from satlife.search.goal import Goal
+
+Fields = dict[str, Any]
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
+Timeout = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="Give up after this long.", rich_help_panel="Solving"),
+]
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A query from the command line."""
+
+    question: Question
+    files: tuple[str | None, ...] = ()  # what it was read from, which no output may replace
+    preferences: Fields = field(default_factory=dict)  # a config's order, choose and minimize
+
+    def settings(self, *groups: Fields) -> Settings:
+        chosen = {key: value for key, value in self.preferences.items() if key != "minimize"}
+        for group in groups:
+            chosen |= group
+        return Settings(**chosen)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which results are asked for. `goal` is None where that depends on the query."""
+
+    goal: Goal | None = Goal.FIRST
+    limit: int | None = None
+
+    def resolved(self, asked: Asked) -> "Wanted":
+        if asked.preferences.get("minimize") and self.goal in (None, Goal.FIRST):
+            return Wanted(Goal.MINIMIZE)
+        if self.goal is None:
+            matters = asked.question._position_matters
+            return replace(self, goal=Goal.PLACEMENTS if matters else Goal.OBJECTS)
+        return self
+
+
+def given(**options: Any) -> Fields:
+    """The options that were typed."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def option(panel: str, *names: str, help: str, metavar: str | None = None) -> Any:
+    return Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+
+def population_options(
+    max_population: Annotated[
+        int | None,
+        option(
+            "Population",
+            "-m",
+            "--max",
+            "--max-population",
+            metavar="N",
+            help="At most N cells; 0 is no bound.",
+        ),
+    ] = None,
+    min_population: Annotated[
+        int | None, option("Population", metavar="N", help="At least N cells.")
+    ] = None,
+    population_generation: Annotated[
+        int | None,
+        option(
+            "Population", metavar="T", help="Bound and optimise the population of generation T."
+        ),
+    ] = None,
+) -> Fields:
+    fields = given(min_population=min_population, population_generation=population_generation)
+    return (
+        fields if max_population is None else {**fields, "max_population": max_population or None}
+    )
+
+
+def encoding_options(
+    order: Annotated[
+        str | None,
+        option(
+            "Encoding", "-o", "--order", metavar="ORDER", help="row, column, diagonal or automatic."
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None, option("Encoding", metavar="NAME", help="sums (the default), direct or tree.")
+    ] = None,
+    no_breaking: Annotated[
+        bool, option("Encoding", "--no-breaking", help="Leave out all symmetry breaking.")
+    ] = False,
+    max_cells: Annotated[
+        int | None,
+        option("Encoding", metavar="N", help=f"The size limit; by default {MAX_CELLS:,} cells."),
+    ] = None,
+) -> Fields:
+    return given(order=order, encoding=encoding, breaking=not no_breaking, max_cells=max_cells)
+
+
+def branching_options(
+    choose: Annotated[
+        str | None,
+        option(
+            "Solving", "-c", "--choose", metavar="STATE", help="Try dead, alive or random first."
+        ),
+    ] = None,
+    branching: Annotated[
+        str | None,
+        option(
+            "Solving", metavar="HOW", help="ordered (front to back) or native (the solver's own)."
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None, option("Solving", metavar="N", help="For all random choices; by default 0.")
+    ] = None,
+) -> Fields:
+    return given(choose=choose, branching=branching, seed=seed)
+
+
+def solver_options(
+    solver: Annotated[
+        str | None,
+        option(
+            "Solving",
+            metavar="NAME",
+            help="Use only this: one of `satlife solvers`, or a DIMACS solver's command.",
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        option("Solving", "-j", "--jobs", metavar="N", help="Cores to use; by default all."),
+    ] = None,
+    timeout: Timeout = None,
+) -> Fields:
+    return given(solver=solver, jobs=jobs, timeout=timeout)
+
+
+def goal_options(
+    list_all: Annotated[bool, option("Results", "-a", "--all", help="List all results.")] = False,
+    placements: Annotated[
+        bool, option("Results", "--placements", help="List every different generation 0.")
+    ] = False,
+    objects: Annotated[
+        bool, option("Results", "--objects", help="List each object once, wherever it lies.")
+    ] = False,
+    limit: Annotated[
+        int | None, option("Results", metavar="N", help="List at most N results.")
+    ] = None,
+    minimize: Annotated[
+        bool, option("Results", "-R", "--minimize", "--reduce", help="Find the least population.")
+    ] = False,
+    maximize: Annotated[
+        bool, option("Results", "--maximize", help="Find the greatest population.")
+    ] = False,
+) -> Wanted:
+    flags = {
+        Goal.PLACEMENTS: placements,
+        Goal.OBJECTS: objects,
+        Goal.MINIMIZE: minimize,
+        Goal.MAXIMIZE: maximize,
+    }
+    goals = [goal for goal, chosen in flags.items() if chosen]
+    if len(goals) > 1:
+        raise InputError(f"--{goals[0].value} and --{goals[1].value} cannot be used together")
+    if limit is not None:
+        whole_number("the limit", limit, 1)
+        if minimize or maximize:
+            raise InputError("--limit is for lists; to stop an optimisation early, use --timeout")
+    if goals:
+        return Wanted(goals[0], limit)
+    return Wanted(None, limit) if list_all or limit else Wanted()

@@ -1,0 +1,108 @@
+"""Showing a search's answers as they come, and its summary."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any, TextIO
+
+from satlife.cli.report import Exit, json_line, note
+from satlife.query import Question
+from satlife.search.goal import Goal
+from satlife.simulate.label import describe, labels
+from satlife.verify import Answer
+from satlife.view.picture import text_picture
+from satlife.view.progress import ProgressLine
+
+if TYPE_CHECKING:
+    from satlife.search.engine import Progress
+
+
+class Results:
+    def __init__(
+        self, question: Question, goal: Goal, limit: int | None, as_json: bool, stream: TextIO
+    ) -> None:
+        self._question, self._goal, self._limit = question, goal, limit
+        self._as_json, self._stream = as_json, stream
+        self._progress = ProgressLine(sys.stderr)
+        self._count = 0
+        self._best: int | None = None
+        on_terminal = sys.stderr.isatty()
+        # A list that goes to a file must not flood the terminal as well.
+        self._captions = not as_json and (stream.isatty() or not on_terminal or not goal.lists)
+        self._pictures = self._captions and on_terminal
+
+    def show(self, answers: list[Answer]) -> bool:
+        """Whether more are wanted."""
+        if self._limit is not None:
+            answers = answers[: self._limit - self._count]
+        if self._captions or self._stream.isatty():
+            self._progress.clear()
+        labelled = self._as_json or self._captions
+        rule = answers[0].pattern.rule
+        names = labels([a._phases for a in answers], rule) if labelled else [{}] * len(answers)
+        for answer, label in zip(answers, names, strict=True):
+            self._show_one(answer, label)
+        self._stream.flush()
+        return self._count != self._limit
+
+    def show_progress(self, progress: Progress) -> None:
+        found = f"{self._count:,} found" if self._goal.lists else ""
+        if self._best is not None and self._goal.optimises:
+            found = f"best {self._best}"
+        self._progress.update(*progress, found)
+
+    def close(self) -> None:
+        self._progress.clear()
+
+    def summarise(self, stopped: Exit | None, seconds: float | None = None) -> Exit:
+        outcome = stopped or (Exit.FOUND if self._count else Exit.NONE)
+        details: dict[str, Any] = {} if seconds is None else {"seconds": round(seconds, 3)}
+        if outcome is Exit.NONE and self._question._impossible:
+            details["reason"] = self._question._impossible
+        if self._goal.optimises and self._count:
+            details |= {"population": self._best, "optimal": stopped is None}
+        if self._as_json:
+            status = outcome.name.lower()
+            self._stream.write(json_line("summary", status=status, count=self._count, **details))
+            self._stream.flush()
+        elif message := self._last_words(outcome):
+            note(message)
+        return outcome
+
+    def _show_one(self, answer: Answer, label: dict[str, Any]) -> None:
+        rle, population = answer.rle, answer.population
+        if self._as_json:
+            self._stream.write(json_line("pattern", rle=rle, population=population, **label))
+        else:
+            if self._captions:
+                self._caption(answer, label)
+            self._stream.write(rle + "\n")
+        self._count += 1
+        self._best = population
+
+    def _caption(self, answer: Answer, label: dict[str, Any]) -> None:
+        self._stream.flush()
+        if self._pictures:
+            plain = not sys.stderr.encoding.lower().startswith("utf")
+            note("\n" * bool(self._count) + text_picture(answer.pattern, ascii_only=plain))
+        note(f"{describe(label)}, population {answer.population}")
+
+    def _last_words(self, outcome: Exit) -> str:
+        noun = "placement" if self._goal is Goal.PLACEMENTS else "object"
+        listed = f"{self._count:,} {noun}{'s' * (self._count != 1)}"
+        extreme = "greatest" if self._goal is Goal.MAXIMIZE else "least"
+        if outcome is Exit.NONE:
+            reason = self._question._impossible
+            return f"None: {reason}." if reason else "None: it is proved that there is no answer."
+        if outcome is Exit.FOUND:
+            if self._goal.optimises:
+                return f"The {extreme} population is {self._best}."
+            if self._count == self._limit:
+                return f"{listed}, which is the limit; there may be more."
+            return f"{listed}; the list is complete." if self._goal.lists else ""
+        start = "Timed out" if outcome is Exit.TIMEOUT else "Interrupted"
+        if not self._count:
+            return f"{start}: undecided. There may still be an answer."
+        if self._goal.optimises:
+            return f"{start}: population {self._best} is the best so far, not proved {extreme}."
+        return f"{start}: {listed} so far; there may be more."

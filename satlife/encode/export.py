@@ -1,0 +1,38 @@
+"""A query's formula as a DIMACS file, and a model of that file as an answer. See docs/dimacs.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from satlife.encode.cellmap import CellMap
+from satlife.encode.encoder import Encoding
+from satlife.errors import InputError
+from satlife.query import Question, question_from_json, question_to_json
+from satlife.sat.dimacs import CnfFile, dimacs_chunks
+from satlife.verify import Answer, WrongAnswer, verify
+
+KIND = "life"
+
+
+def query_dimacs(question: Question, encoding: Encoding) -> Iterator[bytes]:
+    about = {
+        "encoding": encoding.method,
+        "scan": str(encoding.scan),
+        "breaking": [note.name for note in encoding.notes if note.on],
+    }
+    records = [("query", question_to_json(question)), ("about", about)]
+    records += [("cells", record) for record in encoding.cells.records()]
+    return dimacs_chunks(encoding.formula, KIND, records)
+
+
+def stored_question(cnf: CnfFile) -> Question:
+    return question_from_json(cnf.record("query"))
+
+
+def decoded_answer(cnf: CnfFile, model: bytes) -> Answer:
+    """This uses the file's own map, so it doesn't matter which release wrote the clauses."""
+    cells = CellMap.from_records(cnf.records("cells"), cnf.variable_count).decode([model])
+    try:
+        return verify(stored_question(cnf), cells)[0]
+    except WrongAnswer as error:
+        raise InputError(f"{error}. Has the CNF file been edited?") from None

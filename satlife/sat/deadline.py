@@ -1,0 +1,31 @@
+"""The moment at which a search must give up, if there is one."""
+
+from __future__ import annotations
+
+import time
+
+from satlife.errors import InputError, SearchTimeout
+from satlife.sat.pool import Workers
+from satlife.sat.tasks import Outcome
+
+
+class Deadline:
+    def __init__(self, seconds: float | None) -> None:
+        if seconds is not None and not seconds > 0:
+            raise InputError(f"the time-out must be more than 0 seconds, not {seconds}")
+        self._seconds = seconds
+        self._start = time.monotonic()
+
+    def elapsed(self) -> float:
+        return time.monotonic() - self._start
+
+    def check(self) -> None:
+        if self._seconds is not None and self.elapsed() >= self._seconds:
+            raise SearchTimeout(f"undecided after {self._seconds:g} s")
+
+    def wait(self, workers: Workers, at_most: float = 60) -> list[tuple[int, Outcome]]:
+        """Outcomes, if any come soon; SearchTimeout once the time is up."""
+        self.check()
+        if self._seconds is not None:
+            at_most = min(at_most, self._seconds - self.elapsed())
+        return workers.wait(at_most)

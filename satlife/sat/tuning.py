@@ -1,0 +1,56 @@
+"""Turning a Setting into a configured PySAT solver."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pysat import solvers
+
+from satlife.sat.backends import BACKENDS
+from satlife.sat.tasks import Setting
+
+# These turn CaDiCaL into a backtracker that learns: a fixed order, a fixed first value, and none
+# of the machinery that would disturb either.
+ORDERED_OPTIONS = {
+    "bump": 0,
+    "score": 0,
+    "reverse": 1,
+    "forcephase": 1,
+    "stabilize": 0,
+    "restart": 0,
+    "rephase": 0,
+    "inprocessing": 0,
+    "lucky": 0,
+    "shrink": 0,
+    "eagersubsume": 0,
+    "chrono": 0,
+}
+
+
+def new_solver(setting: Setting) -> Any:
+    solver = getattr(solvers, BACKENDS[setting.solver].pysat_class)()
+    if setting.solver.startswith("cadical"):
+        solver.configure(_cadical_options(setting))
+    elif setting.solver == "glucose42" and setting.seed:
+        solver.set_rnd_seed(setting.seed)
+        solver.set_rnd_init_act(True)
+    return solver
+
+
+def draw_phases(solver: Any, setting: Setting, variables: int) -> None:
+    """Call this after loading: a solver forgets the phases of variables that it hasn't met."""
+    if setting.ordered and setting.true_first is None:
+        import random
+
+        draw = random.Random(setting.seed).choice
+        solver.set_phases([draw((v, -v)) for v in range(1, variables + 1)])
+
+
+def _cadical_options(setting: Setting) -> dict[str, int]:
+    if setting.ordered and setting.true_first is None:
+        return {**ORDERED_OPTIONS, "forcephase": 0}
+    if setting.ordered:
+        return {**ORDERED_OPTIONS, "phase": int(bool(setting.true_first))}
+    if setting.seed:
+        return {"seed": setting.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}
+    return {}

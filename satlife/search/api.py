@@ -1,0 +1,54 @@
+"""The functions that `import satlife` offers. See docs/library.md."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from contextlib import closing
+
+from satlife.query import Question, Settings
+from satlife.sat.pool import Pool
+from satlife.search.engine import Search
+from satlife.search.goal import Goal
+from satlife.search.plan import check_request, job_count
+from satlife.verify import Answer
+
+
+def find(query: Question, settings: Settings | None = None) -> Answer | None:
+    """One verified answer, or None if it is proved that there is none.
+
+    Raises SearchTimeout or SolverError if the search ends undecided.
+    """
+    with closing(_answers(query, settings, Goal.FIRST)) as answers:
+        return next(answers, None)
+
+
+def find_all(
+    query: Question, settings: Settings | None = None, *, placements: bool | None = None
+) -> Generator[Answer, None, None]:
+    """Each object once, or each placement; by default placements only where position matters.
+
+    The search advances only as answers are taken. If it ends without raising, the list is complete.
+    """
+    placements = query._position_matters if placements is None else placements
+    return _answers(query, settings, Goal.PLACEMENTS if placements else Goal.OBJECTS)
+
+
+def optimize(
+    query: Question, settings: Settings | None = None, *, maximize: bool = False
+) -> Generator[Answer, None, None]:
+    """Ever smaller (or larger) answers. If it ends without raising, the last one is optimal."""
+    return _answers(query, settings, Goal.MAXIMIZE if maximize else Goal.MINIMIZE)
+
+
+def _answers(query: Question, given: Settings | None, goal: Goal) -> Generator[Answer, None, None]:
+    settings = given or Settings()
+    check_request(query, settings)  # now, not when the first answer is asked for
+
+    def answers() -> Generator[Answer, None, None]:
+        with Pool(job_count(settings)) as pool:
+            pool.warm_up(0)
+            with closing(Search(query, settings, goal, pool).batches()) as batches:
+                for batch in batches:
+                    yield from batch
+
+    return answers()

@@ -1,0 +1,182 @@
+"""Easier queries whose answers also answer the user's. Nothing here needs to be complete."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from satlife.encode.encoder import Encoding
+from satlife.errors import InputError
+from satlife.geometry import Motion, Symmetry, Transform
+from satlife.pattern import Cells, transformed
+from satlife.query import Query
+from satlife.sat.lex import differ_somewhere
+
+
+class Easier(NamedTuple):
+    """A query whose box lies in the user's with its top-left cell at (left, top)."""
+
+    query: Query
+    left: int = 0
+    top: int = 0
+
+    def placed(self, cells: Cells, user: Query) -> Cells:
+        """Generation 0 of `cells[answer, generation, y, x]`, in the user's box."""
+        shape = len(cells), 1, user.height, user.width
+        box = np.full(shape, user._rule.background(0), np.uint8)
+        box[..., self.top :, self.left :][..., : self.query.height, : self.query.width] = cells[
+            :, :1
+        ]
+        return box
+
+    def demand_full_period(self, encoding: Encoding, user: Query) -> None:
+        """A pattern that its transform leaves unchanged would repeat too soon for the user."""
+        if self.query.period != user.period:
+            powers = self.query._transform.powers
+            start = np.moveaxis(encoding.cells.literals[0], -1, 0)
+            image = transformed(start, powers[len(powers) // 2])
+            differ_somewhere(encoding.formula, "full period", start, image)
+
+
+class Ladder(NamedTuple):
+    """Ever larger boxes for one symmetry and parity."""
+
+    rungs: Iterator[Easier]
+    folding: int  # by this factor its unknowns are fewer than the user's
+
+
+class _Variant(NamedTuple):
+    symmetry: Symmetry
+    transform: Transform
+    parts: int  # the transform comes this many times in the user's period
+
+    @property
+    def maps(self) -> tuple[Transform, ...]:
+        return *self.symmetry.elements, self.transform
+
+
+def ladders(user: Query) -> list[Ladder]:
+    found = []
+    for variant in _variants(user):
+        folding = len(variant.symmetry.elements) // len(user._symmetry.elements) * variant.parts
+        # Parity matters along each axis that some map reverses.
+        across = any(m(1, 0)[0] < 0 or m(0, 1)[0] < 0 for m in variant.maps if not m.swaps_axes)
+        down = any(m(0, 1)[1] < 0 for m in variant.maps if not m.swaps_axes)
+        for odd_x, odd_y in product((1, 0) if across else (None,), (1, 0) if down else (None,)):
+            square = user._banded or any(m.swaps_axes for m in variant.maps)
+            if odd_x != odd_y and square:
+                continue
+            if (odd_x, odd_y) == (0, 1) and _is_transposable(user, variant):
+                continue
+            for shape in ("square",) if square else _shapes(user):
+                sizes = _sizes(user, variant, shape, odd_x, odd_y)
+                found.append(Ladder(_rungs(user, variant, sizes), folding))
+    return found
+
+
+def _variants(user: Query) -> Iterator[_Variant]:
+    """Each larger symmetry, and each glide or turn that makes up the period, up to rotation."""
+    usable = [m for m in user._rule.symmetries if m(user.dx, user.dy) == (user.dx, user.dy)]
+    own = set(user._symmetry.elements)
+    seen: set[tuple[frozenset[Transform], frozenset[Transform]]] = set()
+    for symmetry, transform in product(Symmetry, usable):
+        group = set(symmetry.elements)
+        parts = len(transform.powers)
+        if not own <= group <= own | set(usable) or (user.skip_subsymmetry and group != own):
+            continue
+        if transform is Transform.IDENTITY:
+            transform = user._transform
+        elif (
+            user._transform is not Transform.IDENTITY
+            or user._position_matters
+            or len(group) > 1
+            or any(
+                n % parts for n in (user.period // len(user._rule.backgrounds), user.dx, user.dy)
+            )
+        ):
+            continue
+        if (frozenset(group), frozenset(transform.powers)) not in seen:
+            for m in usable if user.width == user.height and not user._position_matters else ():
+                turned = (
+                    frozenset(m @ g @ m.inverse for g in s) for s in (group, transform.powers)
+                )
+                seen.add((next(turned), next(turned)))
+            yield _Variant(symmetry, transform, parts)
+
+
+def _is_transposable(user: Query, variant: _Variant) -> bool:
+    flip = Transform.FLIP_DIAGONAL
+    maps = set(variant.maps)
+    same = {flip @ m @ flip for m in maps} == maps and flip in user._rule.symmetries
+    return same and user.width == user.height and not (user.dx or user.dy)
+
+
+def _shapes(user: Query) -> tuple[str, ...]:
+    """A ship may be long or wide, and either is cheap to scan. Oscillators are compact."""
+    return ("narrow", "flat") if user.dx or user.dy else ("square",)
+
+
+def _sizes(
+    user: Query, variant: _Variant, shape: str, odd_x: int | None, odd_y: int | None
+) -> Iterator[tuple[int, int]]:
+    # After a glide the pattern is half a displacement further, and must still fit.
+    widest = user.width - abs(user.dx) + abs(user.dx) // variant.parts
+    highest = user.height - abs(user.dy) + abs(user.dy) // variant.parts
+    if user._banded or any(m.swaps_axes for m in variant.maps):
+        widest = highest = min(widest, highest)
+    if user._position_matters:
+        yield user.width, user.height
+        return
+    last = None
+    for side in range(5, max(widest, highest, 5) + 1):
+        width = widest if shape == "flat" else min(side, widest)
+        height = highest if shape == "narrow" else min(side, highest)
+        width -= odd_x is not None and width % 2 != odd_x
+        height -= odd_y is not None and height % 2 != odd_y
+        if (width, height) != last:
+            yield (last := (width, height))
+
+
+def _rungs(user: Query, variant: _Variant, sizes: Iterator[tuple[int, int]]) -> Iterator[Easier]:
+    period, dx, dy = (n // variant.parts for n in (user.period, user.dx, user.dy))
+    generation = user.population_generation
+    for width, height in sizes:
+        try:
+            query = replace(
+                user,
+                width=width,
+                height=height,
+                period=period,
+                dx=dx,
+                dy=dy,
+                symmetry=str(variant.symmetry),
+                transform=str(variant.transform),
+                population_generation=None if generation is None else generation % period,
+            )
+        except InputError:
+            continue
+        # The room that a glide needs lies ahead of the box.
+        left = (user.width - width + user.dx - dx) // 2
+        top = (user.height - height + user.dy - dy) // 2
+        if user._banded:
+            left = top = min(left, top) if variant.parts == 1 else left
+        easier = Easier(query, left, top)
+        if query != user and not query._impossible and _fits(easier, user, variant.parts):
+            yield easier
+
+
+def _fits(easier: Easier, user: Query, parts: int) -> bool:
+    """Whether the smaller box's maps are the user's, seen from where it lies."""
+    query, shift = easier.query, Motion(dx=easier.left, dy=easier.top)
+    repeat = Motion()
+    for _ in range(parts):
+        repeat = query._repeat @ repeat
+    pairs = [(repeat, user._repeat)]
+    pairs += [(query._in_box(g), user._in_box(g)) for g in user._symmetry.elements]
+    inside = 0 <= easier.left <= user.width - query.width
+    inside = inside and 0 <= easier.top <= user.height - query.height
+    return inside and all(shift @ ours == theirs @ shift for ours, theirs in pairs)

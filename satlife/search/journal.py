@@ -1,0 +1,38 @@
+"""What a search tells whoever keeps its state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from satlife.pattern import Cells
+from satlife.sat.tasks import Cube
+from satlife.verify import Answer
+
+
+class Journal:
+    """This one keeps nothing."""
+
+    keeps_cubes = False
+
+    def earlier_answers(self) -> Iterable[Cells]:
+        """Batches of `cells[answer, generation, y, x]`, in the order in which they were found."""
+        return ()
+
+    def open_cubes(self, fingerprint: Callable[[], str], fresh: list[Cube]) -> list[Cube] | None:
+        """What is left to do, or None if the search starts over, from the cubes `fresh`."""
+        return None
+
+    def record(
+        self, answers: Sequence[Answer], cube: Cube | None, remaining: list[Cube], seconds: float
+    ) -> None:
+        """All at once: new answers, and that only `remaining` is left of `cube`.
+
+        The answers are shown only after this returns. The portfolio's come without a cube.
+        """
+
+    def is_refuted(self, attempt: str) -> bool:
+        """Whether the portfolio has already tried this easier query in vain."""
+        return False
+
+    def record_refuted(self, attempt: str) -> None:
+        """The portfolio need not try this easier query again."""

@@ -1,0 +1,30 @@
+"""Sizing tasks by effort. Unlike time it is the same in every run, so a seed fixes the output."""
+
+from __future__ import annotations
+
+import os
+
+from satlife.encode.encoder import Encoding
+from satlife.sat.tasks import Clauses, Job, Outcome, Setting
+
+SECOND = 8_000_000  # roughly the effort that one core spends in a second
+_FEWEST_CONFLICTS = 100
+
+
+class Pace:
+    """How much effort a conflict costs in one formula."""
+
+    def __init__(self) -> None:
+        self._effort, self._conflicts = SECOND // 100, 300
+
+    def note(self, outcome: Outcome) -> None:
+        self._effort += outcome.effort
+        self._conflicts += outcome.conflicts or 0
+
+    def conflicts_in(self, effort: float) -> int:
+        return max(_FEWEST_CONFLICTS, int(effort * self._conflicts / self._effort))
+
+
+def new_job(encoding: Encoding, setting: Setting, clauses: Clauses | None = None) -> Job:
+    clauses = clauses or encoding.formula.packed()
+    return Job(os.urandom(12).hex(), clauses, setting, encoding.shown, encoding.projection)

@@ -1,0 +1,44 @@
+"""What the settings and the goal leave open: the solver, how it branches, and on how many cores."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from satlife.errors import InputError, quoted
+from satlife.query import Question, Settings
+from satlife.sat.backends import BACKENDS, DEFAULT_SOLVER, Backend, backend
+from satlife.sat.pool import available_cores
+from satlife.sat.tasks import Setting
+from satlife.search.goal import Goal
+
+
+def chosen_backend(settings: Settings) -> Backend:
+    chosen = backend(settings.solver or DEFAULT_SOLVER)
+    if settings.branching == "ordered" and not chosen.ordered:
+        able = ", ".join(name for name, each in BACKENDS.items() if each.ordered)
+        raise InputError(f"{quoted(chosen.name)} cannot branch in a fixed order; {able} can")
+    return chosen
+
+
+def check_request(question: Question, settings: Settings) -> None:
+    """Refuse what cannot be searched, before any memory or process is taken."""
+    settings._check_size(question._size)
+    chosen_backend(settings)
+
+
+def settings_for(goal: Goal, settings: Settings) -> Settings:
+    return replace(settings, breaking=False) if goal is Goal.PLACEMENTS else settings
+
+
+def job_count(settings: Settings) -> int:
+    """A solver that takes no budget can only be split blindly, so that must be asked for."""
+    return settings.jobs or (available_cores() if chosen_backend(settings).incremental else 1)
+
+
+def solver_setting(settings: Settings, suits_order: bool, alive_first: bool = False) -> Setting:
+    """The last two arguments count only where the user has not chosen."""
+    chosen = chosen_backend(settings)
+    ordered = suits_order if settings.branching is None else settings.branching == "ordered"
+    first = {None: alive_first, "dead": False, "alive": True, "random": None}[settings.choose]
+    ordered = ordered and chosen.ordered
+    return Setting(chosen.name, ordered, first if ordered else False, settings.seed)

@@ -1,0 +1,77 @@
+"""One measured run of one solver alone, on one core, for `compare`."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from satlife.errors import InputError, SearchTimeout, SolverError
+from satlife.query import Question, Settings
+from satlife.sat.deadline import Deadline
+from satlife.sat.dimacs import CnfFile
+from satlife.sat.pool import Pool
+from satlife.sat.tasks import Clauses, Job, Outcome, Setting, Task
+from satlife.search.engine import Search
+from satlife.search.goal import Goal
+from satlife.search.plan import solver_setting
+
+_NOTHING = Job("nothing", Clauses(0, ()), Setting("minisat22"), 0, ())
+
+
+class Trial(NamedTuple):
+    status: str  # found, none, timeout or error
+    seconds: float
+    conflicts: int | None = None
+    peak_memory: int | None = None
+    result: int | None = None  # the length of a list, or an optimum
+    error: str | None = None
+
+
+def run_trial(subject: Question | CnfFile, settings: Settings, goal: Goal) -> Trial:
+    """The time covers encoding, loading, solving and checking, but not starting the process."""
+    with Pool(1) as pool:
+        _solve(pool, _NOTHING, Deadline(None))
+        deadline = Deadline(settings.timeout)
+        try:
+            if isinstance(subject, CnfFile):
+                return _on_file(subject, settings, pool, deadline)
+            return _on_question(subject, settings, goal, pool, deadline)
+        except SearchTimeout:
+            return Trial("timeout", deadline.elapsed())
+        except SolverError as error:
+            return Trial("error", deadline.elapsed(), error=str(error))
+
+
+def _on_question(
+    question: Question, settings: Settings, goal: Goal, pool: Pool, deadline: Deadline
+) -> Trial:
+    search = Search(question, replace(settings, jobs=1), goal, pool, deadline=deadline)
+    count, best = 0, None
+    with closing(search.batches()) as batches:
+        for answers in batches:
+            count, best = count + len(answers), answers[-1].population
+    result = count if goal.lists else best if goal.optimises else None
+    status = "found" if count else "none"
+    return Trial(status, deadline.elapsed(), search.conflicts, search.peak_memory or None, result)
+
+
+def _on_file(cnf: CnfFile, settings: Settings, pool: Pool, deadline: Deadline) -> Trial:
+    setting = solver_setting(settings, suits_order=False)
+    outcome = _solve(pool, Job("file", cnf.packed(), setting, cnf.variable_count, ()), deadline)
+    if outcome.models:
+        try:
+            cnf.check_model(outcome.models[0])
+        except InputError as error:
+            raise SolverError(str(error)) from None
+    elif outcome.remaining:
+        raise SolverError("the solver stopped without an answer")
+    status = "found" if outcome.models else "none"
+    return Trial(status, deadline.elapsed(), outcome.conflicts, outcome.peak_memory)
+
+
+def _solve(pool: Pool, job: Job, deadline: Deadline) -> Outcome:
+    pool.submit(0, job, Task())
+    while not (outcomes := deadline.wait(pool)):
+        pass
+    return outcomes[0][1]
