@@ -1,0 +1,37 @@
+"""Complete answers to small queries, from a plain enumeration."""
+
+import json
+from pathlib import Path
+
+import pytest
+from searches import answers, parse
+
+from satlife.search import complete, pace
+from satlife.search.goal import Goal
+
+LINES = (Path(__file__).parent / "data" / "counts.jsonl").read_text().splitlines()
+CASES = [json.loads(line) for line in LINES]
+
+
+def each(cases):
+    return pytest.mark.parametrize("case", cases, ids=lambda case: " ".join(case["args"]))
+
+
+@each(CASES)
+def test_counts(pool, case):
+    query = parse(case["args"])
+    placements = answers(pool, query, Goal.PLACEMENTS)
+    assert len(placements) == len({answer.pattern for answer in placements}) == case["placements"]
+    assert len(answers(pool, query, Goal.OBJECTS)) == case["objects"]
+    assert len(answers(pool, query, Goal.OBJECTS, breaking=False)) == case["objects"]
+    smallest = [answer.population for answer in answers(pool, query, Goal.MINIMIZE)][-1:]
+    assert smallest == ([case["smallest"]] if case["objects"] else [])
+
+
+@each(CASES[::5])
+def test_counts_when_split_finely_over_three_workers(three_workers, monkeypatch, case):
+    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda *_: 3)
+    monkeypatch.setattr(complete, "_MODELS_PER_TASK", 7)
+    query = parse(case["args"])
+    assert len(answers(three_workers, query, Goal.PLACEMENTS)) == case["placements"]
+    assert len(answers(three_workers, query, Goal.OBJECTS, branching="native")) == case["objects"]
