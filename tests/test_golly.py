@@ -12,11 +12,13 @@ from satlife.formats.rle import write_placed_rle, write_rle
 from satlife.pattern import SparsePattern
 from satlife.rules import MOORE
 from satlife.rules.classes import class_letters
+from satlife.simulate.identify import identify
 from satlife.simulate.sparse import advance
 
 pytestmark = needs_golly
 
 COLLECTION = Path("/usr/share/golly/Patterns")
+needs_collection = pytest.mark.skipif(not COLLECTION.is_dir(), reason="no patterns from Golly")
 STATED_REASONS = ("rule tables", "bounded grids", "Larger than Life", "macrocell", "use Golly")
 # SATLIFE_ALL_OF_GOLLY=1 includes the few large patterns, which take most of the time.
 LARGEST_FILE = 10**9 if os.environ.get("SATLIFE_ALL_OF_GOLLY") else 8000
@@ -58,7 +60,17 @@ def test_bgolly_goes_on_from_an_odd_generation_of_a_flashing_rule(tmp_path):
     assert golly_run(tmp_path / "odd.rle", 8, tmp_path).shape == advance(start, 8).shape
 
 
-@pytest.mark.skipif(not COLLECTION.is_dir(), reason="Golly's patterns are not installed")
+@needs_collection
+@pytest.mark.parametrize(
+    ("name", "kind", "period"),
+    [("Guns/gun-p165mwss.rle", "gun", 165), ("Puffers/pi-fuse-puffer.rle", "growth", 90)],
+)
+def test_gollys_growing_patterns_are_identified(name, kind, period):
+    fields = identify(read_patterns(COLLECTION / "Life" / name)[0].sparse())
+    assert (fields["kind"], fields["period"]) == (kind, period)
+
+
+@needs_collection
 def test_gollys_patterns_run_as_in_bgolly_or_are_refused_for_a_reason(tmp_path):
     compared = 0
     for path in sorted(COLLECTION.rglob("*")):

@@ -185,7 +185,7 @@ def test_the_command_names_every_pattern_of_a_file(tmp_path, capsys):
         "settles after 1 generation into a still life, xs4_33",
         "dies out after 1 generation",
         "undecided after 70 generations; --generations N looks further",
-        "settles after 0 generations into 2 objects that drift apart",
+        "settles at once into 2 objects that drift apart",
     ]
     lines = records(capsys, "identify", path, "-g", 70)
     assert {(line["type"], line["rule"], len(line)) for line in lines} == {

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -37,25 +38,30 @@ def population_period(populations: Sequence[int], degree: int) -> int | None:
     return None
 
 
-def as_gun(pattern: SparsePattern, step: int) -> Gun | None:
-    """A gun is the same after its period, a multiple of `step`, but for ships at its far ends."""
+def as_gun(pattern: SparsePattern, cycle: int) -> Gun | None:
+    """The pattern as a gun, if it is one. `cycle` is the period of its population's rise."""
+    gun = next(_guns(pattern, [cycle * multiple for multiple in _MULTIPLES]), None)
+    if gun is None:
+        return None
+    # The population of its ships may swing with a period of its own, which is not the gun's.
+    return next(_guns(pattern, [p for p in range(1, gun.period) if gun.period % p == 0]), gun)
+
+
+def _guns(pattern: SparsePattern, periods: Sequence[int]) -> Iterator[Gun]:
+    """A gun is the same after its period, but for ships at the far ends of its streams."""
     later = pattern
-    for multiple in _MULTIPLES:
-        later = advance(later, step)
-        period = multiple * step
-        if later.background != pattern.background:
-            continue
+    for before, period in pairwise([0, *periods]):
+        later = advance(later, period - before)
         _, here, there = np.intersect1d(pattern.places, later.places, True, return_indices=True)
         same = pattern.states[here] == later.states[there]
         gained = later.part(np.delete(np.arange(len(later)), there[same]))
         lost = pattern.part(np.delete(np.arange(len(pattern)), here[same]))
         # In a rake everything moves, and ships are all that there is to see.
-        if 2 * len(lost) > len(pattern):
+        if later.background != pattern.background or 2 * len(lost) > len(pattern):
             continue
         ships = _as_ships(gained, period)
         if ships and _as_ships(lost, period) is not None:
-            return Gun(period, _will_collide(ships, later.part(there[same])))
-    return None
+            yield Gun(period, _will_collide(ships, later.part(there[same])))
 
 
 def _as_ships(pattern: SparsePattern, period: int) -> list[Cycle] | None:

@@ -140,14 +140,14 @@ def _growing(pattern: SparsePattern, history: _History, last: bool) -> Fields | 
     watched = now >= _GROWTH_WATCH or (last and now >= _FIRST_REVIEW)
     fields: Fields = {"kind": "growth", "generation": now, "population": pattern.population}
     if period := growth.population_period(recent, growth.LINEAR):
-        gain = min(recent[-1 - t] - recent[-1 - t - period] for t in range(period))
-        if gain <= 0:
+        rate = (sum(recent[-period:]) - sum(recent[-2 * period : -period])) / period**2
+        if rate <= 0:
             return None
         if gun := growth.as_gun(pattern, period):
-            gain *= gun.period // period
+            gain = round(rate * gun.period, 2)
             fields |= {"kind": "gun", "period": gun.period, "dx": 0, "dy": 0, "growth": gain}
             return None if gun.will_collide else fields
-        return fields | {"period": period, "growth": gain} if watched else None
+        return fields | {"period": period, "growth": round(rate * period, 2)} if watched else None
     if watched and (period := growth.population_period(recent, growth.QUADRATIC)):
         speeding_up = recent[-1] - recent[-1 - period] > recent[period] - recent[0] > 0
         return fields | {"period": period} if speeding_up else None

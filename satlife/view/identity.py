@@ -36,11 +36,12 @@ def _headline(fields: Fields) -> str:
             end = describe(fields | {"kind": "a spaceship" if fields["speed"] else kind})
             return f"settles {after} into {end}"
         case "settles":
-            return (
-                f"settles {after} into {sum(fields['objects'].values())} objects that drift apart"
-            )
+            when = after if fields["generation"] else "at once"
+            return f"settles {when} into {sum(fields['objects'].values())} objects that drift apart"
         case "gun" | "growth":
-            gain = f"{fields['growth']} more cells each period" if fields["growth"] else "quadratic"
+            gain = (
+                f"{fields['growth']:g} more cells each period" if fields["growth"] else "quadratic"
+            )
             return f"{fields['kind']}, period {fields['period']}, {gain}"
         case "undecided":
             return f"undecided {after}; --generations N looks further"
