@@ -76,6 +76,12 @@ def test_prose_round_a_pasted_config_changes_nothing(text, saved):
     assert read_config(saved(pasted)) == EXPECTED
 
 
+def test_json_may_have_comments_last_commas_and_numbers_as_other_programs_write_them(saved):
+    loose = JSON.replace("17,", '17.0, // wide, "very"\n').replace("5,", '"5", /* low */')
+    assert read_config(saved("// mine\n" + loose.replace("1}]", "1,},], # done"))) == EXPECTED
+    assert parse_document('{"a": "MAP//#,]", "b": "\\"//"}') == {"a": "MAP//#,]", "b": '"//'}
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -83,7 +89,8 @@ def test_prose_round_a_pasted_config_changes_nothing(text, saved):
         ("height: 3\n\nwidth 5", "line 3"),
         ("height = 3\n\nmax cell count = 5", "line 3"),
         ("width = 0", "key 'width': expected at least 1"),
-        ('{"width": "5"}', "a whole number without quotes"),
+        ('{"width": 5.5}', "a whole number, not '5.5'"),
+        ("width:", "a whole number, not an empty value"),
         ("width: true", "expected a whole number"),
         ("symmetry: D3", "unknown symmetry 'D3'"),
         ("search_order: !FromVec [[0, 0, 0]]", "(FromVec) is not supported"),

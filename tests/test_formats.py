@@ -36,6 +36,8 @@ FILES = [
     "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
     "xq4_456",
     '{"type": "pattern", "rle": "x = 3, y = 3\\nbo$2bo$3o!"}\n{"type": "summary"}\n',
+    '{\n  "type": "pattern",\n  "rle": "x = 3, y = 3, rule = Life\\nbo$2bo$3o!"\n}\n',
+    '[{"rle": "bo$2bo$3o!"}, {"type": "summary"}]',
 ]
 SAVINGS = {
     "plain": str.encode,

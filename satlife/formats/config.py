@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ def _setting(key: str, value: object) -> dict[str, Any]:
 
 def _known_cells(value: object) -> tuple[tuple[int, int, int, int], ...]:
     if not isinstance(value, list):
-        raise InputError(f"expected a list of cells, not {quoted(value)}")
+        raise InputError(f"expected a list of cells, not {_shown(value)}")
     cells = []
     for number, cell in enumerate(value, 1):
         match cell:
@@ -108,9 +109,10 @@ def _known_cells(value: object) -> tuple[tuple[int, int, int, int], ...]:
 
 
 def _whole(value: object, least: int | None = None) -> int:
+    if isinstance(value, float | str) and re.fullmatch(r"-?[0-9]{1,15}(\.0)?", str(value)):
+        value = int(float(value))
     if isinstance(value, bool) or not isinstance(value, int):
-        hint = " without quotes" if isinstance(value, str) else ""
-        raise InputError(f"expected a whole number{hint}, not {quoted(value)}")
+        raise InputError(f"expected a whole number, not {_shown(value)}")
     if least is not None and value < least:
         raise InputError(f"expected at least {least}, not {quoted(value)}")
     return value
@@ -118,13 +120,13 @@ def _whole(value: object, least: int | None = None) -> int:
 
 def _flag(value: object) -> bool:
     if not isinstance(value, bool):
-        raise InputError(f"expected true or false, not {quoted(value)}")
+        raise InputError(f"expected true or false, not {_shown(value)}")
     return value
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        raise InputError(f"expected text in quotes, not {quoted(value)}")
+        raise InputError(f"expected text in quotes, not {_shown(value)}")
     return value
 
 
@@ -133,6 +135,10 @@ def _one_of(value: object, names: dict[str, str]) -> str:
         if _text(value).lower() in (theirs.lower(), ours):
             return ours
     raise InputError(f"expected one of {', '.join(names)}, not {quoted(value)}")
+
+
+def _shown(value: object) -> str:
+    return "an empty value" if value in (None, "") else quoted(value)
 
 
 def _unknown_key(key: str) -> str:

@@ -11,6 +11,10 @@ from satlife.errors import InputError, printable, quoted
 from satlife.formats.text import read_text, source_name, without_sentences
 
 _MOST_YAML_NODES = 10_000_000
+# An unclosed string runs to the end of its line, so that no text is scanned twice.
+_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_JSON_COMMENT = re.compile(rf"{_JSON_STRING}|(?:#|//).*|/\*.*?(?:\*/|$)", re.MULTILINE)
+_LAST_COMMA = re.compile(rf"{_JSON_STRING}|,(?=\s*+[\]}}])")
 
 
 def read_document(path: str | Path) -> object:
@@ -20,7 +24,8 @@ def read_document(path: str | Path) -> object:
 
 def parse_document(text: str, source: str = "the text") -> object:
     text = without_sentences(text)
-    lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    lines = [line for line in lines if not line.startswith(("#", "//", "/*"))]
     if not lines:
         raise InputError(f"{source} is empty")
     key = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
@@ -54,9 +59,11 @@ def _json(text: str) -> object:
             mapping[key] = value
         return mapping
 
+    # People add comments and leave a comma after the last item; neither can mean anything else.
+    text = _JSON_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
+    text = _LAST_COMMA.sub(lambda found: found[1] or " ", text)
     try:
-        blanked = re.sub(r"(?m)^[ \t]*#.*", "", text)
-        return json.loads(blanked, object_pairs_hook=without_repeats)
+        return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
 
@@ -64,7 +71,7 @@ def _json(text: str) -> object:
 def _line_of_repeat(text: str, key: str) -> int:
     """The json module keeps no positions, so follow the braces to the second use in one object."""
     seen = [False]
-    for token in re.finditer(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[{}]', re.sub(r"(?m)^ *#.*", "", text)):
+    for token in re.finditer(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[{}]', text):
         if token[0] == "{":
             seen.append(False)
         elif token[0] == "}":

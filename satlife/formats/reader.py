@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satlife.errors import InputError, quoted
-from satlife.formats import plaintext, rle_reader
+from satlife.formats import plaintext, records, rle_reader
 from satlife.formats.apgcode_reader import APGCODE, parse_apgcodes
 from satlife.formats.classics import CLASSICS, classic
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError
@@ -117,10 +116,9 @@ def parse_patterns(
 
 def _drawings(text: str, rule: Rule | None) -> Iterator[Drawing]:
     lines = text.split("\n")
-    headed = rle_reader.has_header(lines)
-    if re.search(r'(?m)^[ \t]*\{.*"rle"', text):
-        yield from _json_records(lines)
-    elif headed:
+    if records.has_records(text):
+        yield from records.parse_records(text)
+    elif rle_reader.has_header(lines):
         yield from rle_reader.parse_rle(lines)
     elif mark := re.search(r"(?m)^[ \t]*(\[M2\]|#MCell|@RULE)", text):
         raise LineError(text.count("\n", 0, mark.start()) + 1, _UNSUPPORTED[mark[1]])
@@ -135,29 +133,6 @@ def _drawings(text: str, rule: Rule | None) -> Iterator[Drawing]:
         yield from coded
     else:
         yield from plaintext.parse_plaintext(lines)
-
-
-def _json_records(lines: list[str]) -> Iterator[Drawing]:
-    """The patterns in what a command printed with --json."""
-    for number, line in enumerate(lines, 1):
-        if not line.lstrip().startswith("{"):
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            raise LineError(number, "it is not a whole JSON object; is it cut short?") from None
-        rle = record.get("rle")
-        if not isinstance(rle, str):
-            continue
-        if record.keys() >= {"left", "top", "generation"}:  # as `run` prints it
-            rle = "#CXRLE Pos={left},{top} Gen={generation}\n".format_map(record) + rle
-        try:
-            drawings = list(rle_reader.parse_rle(rle.split("\n")))
-        except LineError as error:
-            raise LineError(number, f"in its rle, {error}") from None
-        for drawing in drawings:
-            drawing.line, drawing.state_lines = number, dict.fromkeys(drawing.state_lines, number)
-            yield drawing
 
 
 def _interpreted(drawing: Drawing, rule: Rule | None, allow_unknown: bool) -> SavedPattern:
