@@ -79,6 +79,15 @@ def test_several_patterns_keep_their_own_names_rules_and_places():
     assert (third.rule.name, len(third.sparse())) == ("B3/S23", 3)
 
 
+def test_life_files_joined_with_cat_stay_apart():
+    patterns = parse_patterns("#Life 1.06\n0 0\n#Life 1.05\n#R 23/36\n**\n#Life 1.06\n4 5\n")
+    assert [(points(saved.sparse()), saved.rule.name) for saved in patterns] == [
+        ({(0, 0): 1}, "B3/S23"),
+        ({(0, 0): 1, (1, 0): 1}, "B36/S23"),
+        ({(4, 5): 1}, "B3/S23"),
+    ]
+
+
 def test_a_blank_line_in_plaintext_is_an_empty_row():
     assert points(sparse("O\n\n.O\n")) == {(0, 0): 1, (1, 2): 1}
 
@@ -124,6 +133,10 @@ def test_a_huge_box_with_few_cells_costs_nothing():
         (".O.\n.#O\nOOO", "line 2: '#' is not a cell"),
         (" O\n  O\nOOO", "line 2: it is indented unlike the first row"),
         ("#Life 1.06\n0 0\n1\n2 2", "line 3: expected two whole numbers"),
+        (
+            "x = 3, y = 1\n3o!\n!Name: Block\nOO\nOO",
+            "line 3: this starts a pattern that is not RLE",
+        ),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "line 1: 'yl144_1_16_"),
         ("xq1_3_03", "line 1: the apgcode has states that B3/S23 lacks"),
         ('{"type": "pattern", "rle": "3o', "line 1: it is not a whole JSON object"),

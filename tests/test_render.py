@@ -91,6 +91,13 @@ def test_an_svg_has_each_generation_and_none_of_the_files_text(tmp_path):
     assert "script" not in path.read_text()
 
 
+def test_render_never_overwrites_its_input(tmp_path, capsys):
+    path = tmp_path / "a.svg"
+    path.write_text("3o!")
+    assert "would overwrite" in refusal(capsys, "render", path, "-o", path)
+    assert path.read_text() == "3o!"
+
+
 def test_a_notebook_shows_a_pattern():
     assert svg_cells(read_patterns("glider")[0].box()._repr_svg_()) == [set(GLIDER)]
 

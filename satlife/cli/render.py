@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.output import write_file
+from satlife.cli.output import refuse_overwriting, write_file
 from satlife.cli.pattern_shared import GENERATIONS, File, Json, RuleName, check_generations, load
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError, quoted
@@ -50,6 +50,7 @@ def render(
     if cell is not None and not 1 <= cell <= _LARGEST_CELL:
         raise InputError(f"--cell must be from 1 to {_LARGEST_CELL} pixels, not {cell}")
     check_generations(generations, least=1)
+    refuse_overwriting(output, [file])
     patterns = load(file, rule)
     if number is not None and not 1 <= number <= len(patterns):
         raise InputError(f"--pattern must be from 1 to {len(patterns)} for this file, not {number}")

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from satlife.errors import quoted
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError, bounded
+
+LIFE_MARK = re.compile(r"(?i)[ \t]*#Life *1\.0([56])")
 
 _STATES = {".": 0, "0": 0, "O": 1, "o": 1, "*": 1, "X": 1, "1": 1, "?": UNKNOWN}
 _ROW = re.compile(r"[.Oo*X?]+|[.Oo*X?](?:[ \t][.Oo*X?])+|[01](?:[, \t]+[01]){2,},?")
@@ -75,8 +78,16 @@ def _pictured(drawing: Drawing, rows: list[tuple[int, str]]) -> Drawing:
     return drawing
 
 
+def parse_life(lines: list[str]) -> Iterator[Drawing]:
+    """The pattern under each `#Life 1.05` or `#Life 1.06`."""
+    marks = {index: mark[1] for index, line in enumerate(lines) if (mark := LIFE_MARK.match(line))}
+    for start, end in pairwise([*marks, len(lines)]):
+        parse = parse_life_105 if marks[start] == "5" else _parse_life_106
+        yield parse(lines[start:end], start)
+
+
 def parse_life_105(lines: list[str], start: int) -> Drawing:
-    """Blocks of `.` and `*`, each placed by a `#P x y` line. `start` is the index of `#Life`."""
+    """Blocks of `.` and `*`, each placed by a `#P x y` line. `start` lines came before these."""
     drawing = Drawing(start + 1)
     points: dict[tuple[int, int], int] = {}
     left = y = 0
@@ -93,8 +104,8 @@ def parse_life_105(lines: list[str], start: int) -> Drawing:
     return drawing
 
 
-def parse_life_106(lines: list[str], start: int) -> Drawing:
-    """One `x y` line for each live cell. `start` is the index of `#Life`."""
+def _parse_life_106(lines: list[str], start: int) -> Drawing:
+    """One `x y` line for each live cell."""
     drawing = Drawing(start + 1)
     points = {}
     for number, line in _data_lines(lines, start, drawing, _PAIR):
@@ -108,16 +119,15 @@ def _data_lines(
     lines: list[str], start: int, drawing: Drawing, layout: str
 ) -> Iterator[tuple[int, str]]:
     """The comments and data of a Life 1.0x file, up to any prose after it. Notes its rule."""
-    for index in range(start + 1, len(lines)):
-        line = lines[index].strip()
+    for index, line in enumerate(map(str.strip, lines)):
         if rule := re.fullmatch(r"#R\s+(\S+)", line):
             # Golly reads a lone birth part as a rule in which nothing survives.
             drawing.rule = re.sub(r"^[Bb][0-9]+$", r"\g<0>/S", rule[1])
         elif line.startswith("#") or re.fullmatch(layout, line):
-            yield index + 1, line
+            yield start + index + 1, line
         elif line:
             rest = (later.strip() for later in lines[index + 1 :])
             if re.search("[A-Za-z]{2}", line) and not any(re.fullmatch(layout, x) for x in rest):
                 return
             wanted = "two whole numbers, x and y" if layout is _PAIR else "a row of . and *"
-            raise LineError(index + 1, f"expected {wanted}, not {quoted(line, 40)}")
+            raise LineError(start + index + 1, f"expected {wanted}, not {quoted(line, 40)}")

@@ -27,6 +27,7 @@ _UNSUPPORTED = {
     "#MCell": "MCell's format is not supported; open it in Golly and save it as RLE",
     "@RULE": "this is a rule table, not a pattern, and rule tables are not supported",
 }
+_NOT_RLE = re.compile(r"(?m)^(?:!Name:.*\n(?:!.*\n)*+[.Oo*]+$|#Life *1\.0[56]|\[M2\])")
 # LifeHistory and its kin add marks to a two-state rule; their odd states are the live ones.
 _MARKED_RULE = re.compile(r"(?i)(.+?)(History|Super)(:.*)?")
 _MARKED_STATES = {"history": 7, "super": 26}
@@ -119,20 +120,30 @@ def _drawings(text: str, rule: Rule | None) -> Iterator[Drawing]:
     if records.has_records(text):
         yield from records.parse_records(text)
     elif rle_reader.has_header(lines):
+        _refuse_other_formats(text)
         yield from rle_reader.parse_rle(lines)
     elif mark := re.search(r"(?m)^[ \t]*(\[M2\]|#MCell|@RULE)", text):
         raise LineError(text.count("\n", 0, mark.start()) + 1, _UNSUPPORTED[mark[1]])
-    elif mark := re.search(r"(?mi)^[ \t]*#Life *1\.0([56])", text):
-        parse = plaintext.parse_life_105 if mark[1] == "5" else plaintext.parse_life_106
-        yield parse(lines, text.count("\n", 0, mark.start()))
+    elif any(map(plaintext.LIFE_MARK.match, lines)):
+        yield from plaintext.parse_life(lines)
     elif re.search(r"(?m)^#P\b.*\n[.*]+$", text):
-        yield plaintext.parse_life_105(lines, -1)
+        yield plaintext.parse_life_105(lines, 0)
     elif rle_reader.has_bare_runs(lines):
         yield from rle_reader.parse_rle(lines)
     elif not plaintext.has_rows(lines) and (coded := list(parse_apgcodes(lines, rule))):
         yield from coded
     else:
         yield from plaintext.parse_plaintext(lines)
+
+
+def _refuse_other_formats(text: str) -> None:
+    """Amid RLE, a pattern in another format would pass for prose and be lost."""
+    if other := _NOT_RLE.search(text):
+        raise LineError(
+            text.count("\n", 0, other.start()) + 1,
+            "this starts a pattern that is not RLE, and the file holds RLE too; "
+            "keep one format to a file (satlife run FILE -g 0 turns any into RLE)",
+        )
 
 
 def _interpreted(drawing: Drawing, rule: Rule | None, allow_unknown: bool) -> SavedPattern:
