@@ -35,8 +35,9 @@ else:
     def __getattr__(name: str) -> object:
         if name in __all__:
             for home in ("errors", "query", "pattern", "verify", "search.api"):
-                if hasattr(module := import_module(f"satlife.{home}"), name):
-                    return getattr(module, name)
+                # satlife.query has a module named find, which is not the function.
+                if callable(found := getattr(import_module(f"satlife.{home}"), name, None)):
+                    return found
         raise AttributeError(f"module 'satlife' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
