@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
@@ -9,16 +10,24 @@ from typing import Any
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion, Symmetry, Transform, fix_a_finite_pattern
 from satlife.query.checks import whole_number
-from satlife.query.population import PopulationBounds
-from satlife.rules import Rule, parse_rule
+from satlife.query.conditions import Condition, Frame
+from satlife.query.constraints import conditions_of, frozen_constraints
+from satlife.query.question import Question
+from satlife.query.wrap import Wrap, parse_wrap, wrap_of_suffix
+from satlife.rules import DEAD
+from satlife.rules.unknown import RuleRange
+
+# This many comparisons of two cells take about the memory of one cell's rule.
+_COMPARISONS_PER_CELL = 16
 
 
 @dataclass(frozen=True)
-class Query(PopulationBounds):
+class Query(Question):
     """A pattern that stays in a box and repeats after `period` generations.
 
     Generation `period` at (x, y) equals generation 0 at transform(x + dx, y + dy). `known` holds
-    (x, y, generation, state) for each cell whose state is given. Raises InputError if the parts
+    (x, y, generation, state) for each cell whose state is given, and `constraints` the tables of
+    docs/constraints.md. `wrap` joins edges, as in "xy" or "x+1". Raises InputError if the parts
     don't fit together.
     """
 
@@ -28,43 +37,59 @@ class Query(PopulationBounds):
     dx: int = 0
     dy: int = 0
     _: KW_ONLY
-    rule: str = "B3/S23"
     symmetry: str = "C1"
     transform: str = "Id"
     diagonal_width: int = 0
     known: tuple[tuple[int, int, int, int], ...] = ()
     subperiods: bool = False
     skip_subsymmetry: bool = False
+    wrap: str = ""
+    constraints: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
-        tidy: dict[str, object] = {
-            "width": whole_number("the width", self.width, 1),
-            "height": whole_number("the height", self.height, 1),
-            "period": whole_number("the period", self.period, 1),
-            "dx": whole_number("dx", self.dx),
-            "dy": whole_number("dy", self.dy),
-            "diagonal_width": whole_number("the diagonal width", self.diagonal_width, 0),
-            "rule": self._rule.name,
-            "symmetry": str(self._symmetry),
-            "transform": str(self._transform),
-        }
-        for name, value in tidy.items():
-            object.__setattr__(self, name, value)
-        object.__setattr__(self, "known", self._checked_known())
+        self._store(
+            width=whole_number("the width", self.width, 1),
+            height=whole_number("the height", self.height, 1),
+            period=whole_number("the period", self.period, 1),
+            dx=whole_number("dx", self.dx),
+            dy=whole_number("dy", self.dy),
+            diagonal_width=whole_number("the diagonal width", self.diagonal_width, 0),
+            symmetry=str(self._symmetry),
+            transform=str(self._transform),
+            constraints=frozen_constraints(self.constraints),
+        )
+        self._take_wrap()
+        self._store(rule=self._rule.name)
+        self._store(known=self._checked_known())
         self._check_population(self.period)
         self._check_maps()
-        cycle = len(self._rule.backgrounds)
+        cycle = len(self._backgrounds)
         if self.period % cycle:
             raise InputError(
                 f"the background of {self.rule} repeats every {cycle} generations, "
                 f"so the period must be a multiple of {cycle}, not {self.period}"
             )
+        _ = self._conditions
 
     # The underscored members are for the rest of the package; they are not part of the API.
 
     @cached_property
-    def _rule(self) -> Rule:
-        return parse_rule(str(self.rule))
+    def _wrap(self) -> Wrap | None:
+        return parse_wrap(self.wrap or "", self.width, self.height)
+
+    @property
+    def _backgrounds(self) -> tuple[int, ...]:
+        """A torus has no outside, so there empty is dead in every generation."""
+        return (DEAD,) if self._wrap and self._wrap.is_torus else self._rule.backgrounds
+
+    @cached_property
+    def _frame(self) -> Frame:
+        shape = self.width, self.height, self.period, self._rule.states
+        return Frame(*shape, self._backgrounds, self._repeat, self._is_free)
+
+    @cached_property
+    def _conditions(self) -> list[Condition]:
+        return conditions_of(self.constraints, self._frame) if self.constraints else []
 
     @cached_property
     def _symmetry(self) -> Symmetry:
@@ -81,18 +106,23 @@ class Query(PopulationBounds):
 
     @property
     def _position_matters(self) -> bool:
-        return bool(self.known)
+        return bool(self.known or self.constraints)
 
     @property
     def _on_plane_with_one_rule(self) -> bool:
         """Whether an answer in a smaller box, given by its generation 0, answers this query."""
-        return True
+        return not self._wrap and not isinstance(self._rule, RuleRange)
 
     @property
-    def _size(self) -> int:
-        """The cells to encode, margin included, each counted once per state but dead."""
-        area = (self.width + 4) * (self.height + 4)
-        return area * (self.period + 1) * (self._rule.states - 1)
+    def _sites(self) -> int:
+        sites = (self.width + 4) * (self.height + 4) * (self.period + 1)
+        if not self._wrap or self.subperiods or self.period == 1:
+            return sites
+        # A later generation is compared with every shifted copy of the first.
+        copies = self.width * self.height if self._wrap.is_torus else self.width + self.height
+        if self._transform is not Transform.IDENTITY:
+            copies = self.width * self.height * len(self._transform.powers)
+        return sites + copies * self.width * self.height // _COMPARISONS_PER_CELL
 
     def _in_box(self, transform: Transform) -> Motion:
         return transform.in_box(self.width, self.height)
@@ -101,6 +131,13 @@ class Query(PopulationBounds):
         """Whether a cell, or each of an array of cells, is in the box and the band."""
         inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         return inside & (abs(x - y) < self.diagonal_width) if self._banded else inside
+
+    def _fold(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return self._wrap.fold(x, y) if self._wrap else (x, y)
+
+    def _is_free(self, x: Any, y: Any) -> Any:
+        """Whether a cell of the plane is in the box, or in a copy of it if the box wraps."""
+        return self._contains(*self._fold(x, y))
 
     @property
     def _banded(self) -> bool:
@@ -133,12 +170,29 @@ class Query(PopulationBounds):
     @property
     def _impossible(self) -> str | None:
         """Why there is no answer, if that is plain without a search."""
-        if not fix_a_finite_pattern(self._symmetries_of_start):
+        if not self._wrap and not fix_a_finite_pattern(self._symmetries_of_start):
             return (
                 f"the symmetry {self.symmetry} contradicts the direction of travel: "
                 f"a pattern that keeps it cannot move by ({self.dx}, {self.dy})"
             )
         return None
+
+    def _take_wrap(self) -> None:
+        """Golly's suffix moves from the rule to `wrap`."""
+        rule, colon, suffix = str(self.rule).partition(":")
+        if colon:
+            implied = wrap_of_suffix(suffix, self.width, self.height)
+            if self.wrap and parse_wrap(self.wrap, self.width, self.height) != implied:
+                raise InputError(
+                    f"the rule's {quoted(colon + suffix)} and the wrap {quoted(self.wrap)} "
+                    "disagree; give one of them"
+                )
+            self._store(rule=rule, wrap=str(implied or ""))
+        self._store(wrap=str(self._wrap or ""))
+        if self._wrap and self.diagonal_width:
+            raise InputError("a wrapped box cannot have a diagonal band; drop -d")
+        if self._wrap and self.skip_subsymmetry:
+            raise InputError("-S is not supported in a wrapped box; drop it")
 
     def _check_maps(self) -> None:
         named = [(f"the transform {self.transform}", self._transform)]
@@ -146,6 +200,8 @@ class Query(PopulationBounds):
         for name, transform in named:
             if not self._keeps_box(transform):
                 raise InputError(f"{name} needs a square box, not {self.width} x {self.height}")
+            if self._wrap and not self._wrap.is_kept_by(transform):
+                raise InputError(f"{name} does not keep the edges joined as {self.wrap} joins them")
             if not self._keeps_band(transform):
                 raise InputError(
                     f"{name} does not keep the diagonal band; drop -d, or use a square box with "
@@ -169,7 +225,7 @@ class Query(PopulationBounds):
                 raise InputError(f"{where}: generations run from 0 to {self.period - 1}")
             if not 0 <= state < self._rule.states:
                 raise InputError(f"{where} has state {state}, which {self.rule} lacks")
-            if not self._contains(x, y) and state != self._rule.background(t):
+            if not self._contains(x, y) and (self._wrap or state != self._rule.background(t)):
                 band = " and its diagonal band" if self._banded else ""
                 raise InputError(
                     f"{where} is outside the {self.width} x {self.height} box{band}; enlarge it"

@@ -1,34 +1,60 @@
-"""Every kind of query, and its form as JSON in exported CNF and saved searches."""
+"""What every kind of query has in common."""
 
 from __future__ import annotations
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property
 
-from satlife.errors import InputError, quoted
-from satlife.query.find import Query
+from satlife.query.population import PopulationBounds
+from satlife.rules import Rule
+from satlife.rules.unknown import RuleRange, parse_rule_or_range
 
-Question = Query
-
-KINDS: dict[str, type[Question]] = {"find": Query}
-
-
-def kind_of(question: Question) -> str:
-    return next(kind for kind, cls in KINDS.items() if isinstance(question, cls))
+# A step of an unknown rule takes about this many times the clauses of a known one.
+_UNKNOWN_RULE_WEIGHT = 4
 
 
-def question_to_json(question: Question) -> dict[str, Any]:
-    return {"kind": kind_of(question), **asdict(question)}
+@dataclass(frozen=True, kw_only=True)
+class Question(PopulationBounds):
+    """The underscored members are for the rest of the package; they are not part of the API."""
 
+    rule: str = "B3/S23"
 
-def question_from_json(data: Any) -> Question:
-    """Fields added since the data was written take their defaults."""
-    try:
-        fields = dict(data)
-        return KINDS[fields.pop("kind")](**fields)
-    except InputError:
-        raise
-    except (TypeError, ValueError, KeyError) as error:
-        raise InputError(
-            f"the stored query is damaged, or from a newer satlife: {quoted(error, 120)}"
-        ) from None
+    @cached_property
+    def _rule(self) -> Rule:
+        """A RuleRange, if the rule is unknown."""
+        return parse_rule_or_range(str(self.rule))
+
+    @property
+    def _backgrounds(self) -> tuple[int, ...]:
+        """The states that count as empty, from generation 0 round."""
+        return self._rule.backgrounds
+
+    @property
+    def _sites(self) -> int:
+        """The cells of all generations, margin included."""
+        raise NotImplementedError
+
+    @property
+    def _size(self) -> int:
+        """The cells to encode, each counted once per state but dead."""
+        unknown = isinstance(self._rule, RuleRange)
+        return self._sites * (_UNKNOWN_RULE_WEIGHT if unknown else self._rule.states - 1)
+
+    @property
+    def _impossible(self) -> str | None:
+        """Why there is no answer, if that is plain without a search."""
+        return None
+
+    @property
+    def _none_means(self) -> str | None:
+        """What it proves if there is no answer, where that needs saying."""
+        return None
+
+    @property
+    def _position_matters(self) -> bool:
+        return True
+
+    def _store(self, **fields: object) -> None:
+        """Replace what was given by its tidy form."""
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)

@@ -1,0 +1,79 @@
+"""Reading the values of a constraint, with messages that name the key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from satlife.errors import InputError, quoted
+
+FARTHEST = 10_000
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def check_keys(table: object, allowed: Sequence[str], required: Sequence[str] = ()) -> None:
+    if not isinstance(table, Mapping):
+        raise InputError(f"expected a table with keys such as {allowed[0]}, not {quoted(table)}")
+    for key in table:
+        if key not in allowed:
+            raise InputError(f"unknown key {quoted(key)}; {_offer(key, allowed)}")
+    for key in required:
+        if key not in table:
+            raise InputError(f"the key '{key}' is missing")
+
+
+def choice(value: object, allowed: Sequence[str]) -> str:
+    if value not in allowed:
+        raise InputError(f"{quoted(value)} is not known; {_offer(value, allowed)}")
+    return str(value)
+
+
+def integer(value: object, least: int = -FARTHEST, most: int = FARTHEST) -> int:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int):
+        hint = " without quotes" if isinstance(value, str) else ""
+        raise InputError(f"expected a whole number{hint}, not {quoted(value)}")
+    if not least <= value <= most:
+        raise InputError(f"expected a number from {least:,} to {most:,}, not {quoted(value)}")
+    return value
+
+
+def integers(value: object, *layouts: str) -> list[int]:
+    """A list that is as long as one of the layouts, such as "[x, y]"."""
+    if not isinstance(value, list) or len(value) not in [text.count(",") + 1 for text in layouts]:
+        raise InputError(f"expected {' or '.join(layouts)}, not {quoted(value)}")
+    return [integer(part) for part in value]
+
+
+def listed(value: object, of: str) -> list[Any]:
+    if not isinstance(value, list) or not value:
+        raise InputError(f"expected a list of {of}, not {quoted(value)}")
+    return value
+
+
+def span(value: object, least: int = -FARTHEST, most: int = FARTHEST) -> list[int]:
+    """A number, a list of numbers, or {from, to} with both ends included."""
+    if isinstance(value, Mapping):
+        check_keys(value, ("from", "to"), ("from", "to"))
+        first, last = (integer(value[end], least, most) for end in ("from", "to"))
+        if first > last:
+            raise InputError(f"from {first} to {last} is empty; put the smaller number first")
+        return list(range(first, last + 1))
+    numbers = listed(value, "numbers") if isinstance(value, list) else [value]
+    return sorted({integer(number, least, most) for number in numbers})
+
+
+def _offer(word: object, allowed: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(str(word)[:40].lower(), allowed, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"use one of {', '.join(allowed)}"

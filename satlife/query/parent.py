@@ -1,0 +1,116 @@
+"""A request for an ancestor of a pattern. See docs/parent.md for what it means."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from satlife.errors import InputError, quoted
+from satlife.query.checks import one_of, whole_number
+from satlife.query.question import Question
+from satlife.rules import DEAD
+from satlife.rules.unknown import RuleRange
+
+_MARKS = {".": 0, "O": 1, "o": 1, "*": 1, "?": None}
+
+
+@dataclass(frozen=True)
+class ParentQuery(Question):
+    """A pattern that becomes `target` after `generations` steps.
+
+    A row of `target` is text such as ".O?", or a sequence of states with None for "any". With
+    `outside="dead"` the plane round the target is empty, and the ancestor stays within `margin`
+    cells of its box; with "free", only the given cells matter.
+    """
+
+    target: Sequence[str | Sequence[int | None]]
+    generations: int = 1
+    _: KW_ONLY
+    margin: int | None = None
+    outside: str = "dead"
+
+    def __post_init__(self) -> None:
+        self._store(
+            rule=self._rule.name,
+            generations=whole_number("the number of generations", self.generations, 1),
+            outside=one_of("outside", self.outside, ("dead", "free")),
+            population_generation=self.population_generation or 0,
+        )
+        self._store(target=self._checked_target())
+        self._check_population(self.generations + 1)
+        if self.margin is not None:
+            self._store(margin=whole_number("the margin", self.margin, 0))
+        if self._is_free and self.margin is not None:
+            raise InputError("with a free outside nothing confines the ancestor; drop the margin")
+        if self._is_free and self.population_generation:
+            raise InputError("with a free outside, only generation 0 has a population to bound")
+        if self.generations % (cycle := len(self._backgrounds)):
+            raise InputError(
+                f"the background of {self.rule} repeats every {cycle} generations, so go back a "
+                f"multiple of {cycle}, not {self.generations}, or use a free outside"
+            )
+
+    @property
+    def _is_free(self) -> bool:
+        return self.outside == "free"
+
+    @property
+    def _margin(self) -> int:
+        return self.generations if self.margin is None else self.margin
+
+    @property
+    def _width(self) -> int:
+        """Of the ancestor's box."""
+        return len(self.target[0]) + 2 * self._margin
+
+    @property
+    def _height(self) -> int:
+        return len(self.target) + 2 * self._margin
+
+    @property
+    def _backgrounds(self) -> tuple[int, ...]:
+        return (DEAD,) if self._is_free else self._rule.backgrounds
+
+    @property
+    def _sites(self) -> int:
+        return (self._width + 4) * (self._height + 4) * (self.generations + 1)
+
+    @property
+    def _none_means(self) -> str:
+        back = (
+            "parent" if self.generations == 1 else f"ancestor {self.generations} generations back"
+        )
+        bounded = self.min_population or self.max_population is not None
+        claim = f"there is no {back}{' of that population' if bounded else ''}"
+        rules = " in any of these rules" if isinstance(self._rule, RuleRange) else ""
+        if not self._is_free:
+            return (
+                f"{claim}{rules} within a margin of {self._margin}. That holds only for this "
+                "margin: a wider one, or a free outside, may have one"
+            )
+        if self.generations == 1 and not bounded:
+            return f"{claim}{rules}, whatever surrounds the pattern: it is a Garden of Eden"
+        return f"{claim}{rules}, whatever surrounds the pattern"
+
+    def _checked_target(self) -> tuple[tuple[int | None, ...], ...]:
+        if isinstance(self.target, str) or not hasattr(self.target, "__len__"):
+            raise InputError(f"the target must be a list of rows, not {quoted(self.target)}")
+        rows: list[tuple[int | None, ...]] = []
+        states = {None: None, **{state: state for state in range(self._rule.states)}}
+        for number, row in enumerate(self.target, 1):
+            try:
+                marks = map(_MARKS.__getitem__, row) if isinstance(row, str) else row
+                rows.append(tuple(map(states.__getitem__, marks)))
+            except (KeyError, TypeError) as error:
+                raise InputError(
+                    f"row {number} of the target: {quoted(error.args[0])} is not a cell of "
+                    f"{self.rule}"
+                ) from None
+            if len(rows[-1]) != len(rows[0]):
+                raise InputError(
+                    f"row {number} of the target has {len(rows[-1])} cells, "
+                    f"and row 1 has {len(rows[0])}"
+                )
+        if not rows or not rows[0]:
+            raise InputError("the target has no cells; give it a box of at least 1 x 1")
+        return tuple(rows)

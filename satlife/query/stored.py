@@ -1,0 +1,39 @@
+"""A query's form as JSON, in exported CNF and saved searches."""
+
+from __future__ import annotations
+
+from dataclasses import fields
+from typing import Any
+
+from satlife.errors import InputError, quoted
+from satlife.query.constraints import Constraint
+from satlife.query.find import Query
+from satlife.query.grid import GridQuery
+from satlife.query.parent import ParentQuery
+from satlife.query.question import Question
+
+_KINDS: dict[str, type[Question]] = {"find": Query, "grid": GridQuery, "parent": ParentQuery}
+
+
+def kind_of(question: Question) -> str:
+    return next(kind for kind, cls in _KINDS.items() if isinstance(question, cls))
+
+
+def question_to_json(question: Question) -> dict[str, Any]:
+    data = {field.name: getattr(question, field.name) for field in fields(question)}
+    if "constraints" in data:
+        data["constraints"] = list(map(Constraint.data, data["constraints"]))
+    return {"kind": kind_of(question), **data}
+
+
+def question_from_json(data: Any) -> Question:
+    """Fields added since the data was written take their defaults."""
+    try:
+        given = dict(data)
+        return _KINDS[given.pop("kind")](**given)
+    except InputError:
+        raise
+    except (TypeError, ValueError, KeyError) as error:
+        raise InputError(
+            f"the stored query is damaged, or from a newer satlife: {quoted(error, 120)}"
+        ) from None
