@@ -57,7 +57,7 @@ class Incremental:
             self._solver.conf_budget(conflicts)
             verdict = self._solver.solve_limited(assumptions)
         if verdict:
-            self.model = _as_bytes(self._solver.get_model(), self._shown)
+            self.model = model_bytes(self._solver.get_model(), self._shown)
         return verdict
 
     def counters(self) -> tuple[int, int] | None:
@@ -89,7 +89,7 @@ class Reloading:
         verdict = solver.solve_limited()  # solve() would turn "unknown" into False
         if verdict is None:
             raise SolverError(f"the solver {self._job.setting.solver} stopped without an answer")
-        return _as_bytes(solver.get_model(), self._job.shown) if verdict else None
+        return model_bytes(solver.get_model(), self._job.shown) if verdict else None
 
 
 class External(Reloading):
@@ -141,6 +141,6 @@ def _load(job: Job, extra: Iterable[Sequence[int]] = ()) -> Any:
     return solver
 
 
-def _as_bytes(model: list[int], shown: int) -> bytes:
+def model_bytes(model: list[int], shown: int) -> bytes:
     # A model stops at the highest variable that a clause mentions.
     return bytes([literal > 0 for literal in model[:shown]]).ljust(shown, b"\0")

@@ -18,8 +18,8 @@ from satlife.sat.deaths import describe_death
 from satlife.sat.tasks import Job, Outcome, Task
 
 _BOOT = (
-    "import sys; lifeline, scratch, *sys.path = sys.argv[1:]; "
-    "from satlife.sat.worker import serve; serve(int(lifeline), scratch)"
+    "import sys; lifeline, scratch, trace, *sys.path = sys.argv[1:]; "
+    "from satlife.sat.worker import serve; serve(int(lifeline), scratch, int(trace))"
 )
 
 
@@ -27,7 +27,7 @@ class Workers(Protocol):
     """Whatever runs tasks. A slot runs one at a time, and keeps the solvers of its jobs."""
 
     def slots(self) -> list[int]:
-        """The slots that exist now."""
+        """The slots that exist now. Only `wait` changes them; one that goes loses its task."""
 
     def submit(self, slot: int, job: Job, task: Task) -> None: ...
 
@@ -48,10 +48,13 @@ def available_cores() -> int:
 
 
 class Pool:
-    """Local `Workers`. Each process starts when its slot is first used."""
+    """Local `Workers`. Each process starts when its slot is first used.
 
-    def __init__(self, size: int) -> None:
-        self._size = size
+    With `trace`, a socket, the one slot runs one task whole and writes its proof there.
+    """
+
+    def __init__(self, size: int, *, trace: int = -1) -> None:
+        self._size, self._trace = size, trace
         self._processes: dict[int, _Process] = {}
         self._selector = selectors.DefaultSelector()
 
@@ -67,7 +70,7 @@ class Pool:
     def warm_up(self, slot: int) -> _Process:
         """Start a process ahead of its first task, so that it boots while the caller encodes."""
         if slot not in self._processes:
-            process = self._processes[slot] = _Process()
+            process = self._processes[slot] = _Process(self._trace)
             self._selector.register(process.replies, selectors.EVENT_READ, slot)
         return self._processes[slot]
 
@@ -96,7 +99,7 @@ class Pool:
 
 
 class _Process:
-    def __init__(self) -> None:
+    def __init__(self, trace: int) -> None:
         self._scratch = os.path.join(tempfile.gettempdir(), f"satlife-{os.urandom(12).hex()}")
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._loaded: set[str] = set()
@@ -105,14 +108,14 @@ class _Process:
         watched, held = os.pipe()
         self._lifeline = os.fdopen(held, "wb")
         home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        paths = [*filter(None, sys.path), home]
+        arguments = [str(watched), self._scratch, str(trace), *filter(None, sys.path), home]
         try:
             self._child = subprocess.Popen(
-                [sys.executable, "-S", "-c", _BOOT, str(watched), self._scratch, *paths],
+                [sys.executable, "-S", "-c", _BOOT, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
-                pass_fds=[watched],
+                pass_fds=[watched] if trace < 0 else [watched, trace],
                 # Its own group: Ctrl-C passes it by, and one signal ends it and its children.
                 start_new_session=True,
             )

@@ -10,19 +10,26 @@ import resource
 import signal
 import sys
 import time
+from typing import TYPE_CHECKING
 
 from satlife.errors import SolverError
 from satlife.sat.explore import Explorer
-from satlife.sat.tasks import Outcome
+from satlife.sat.tasks import Job, Outcome
+
+if TYPE_CHECKING:
+    from satlife.sat.tracing import Tracer
 
 
-def serve(lifeline: int, scratch: str) -> None:
-    """Answer each (jobs to drop, job to load, key, task) with an Outcome or a SolverError."""
+def serve(lifeline: int, scratch: str, trace: int) -> None:
+    """Answer each (jobs to drop, job to load, key, task) with an Outcome or a SolverError.
+
+    `trace` is the socket for a proof, or else -1.
+    """
     _die_when_closed(lifeline)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a solver prints must not reach the replies
     gc.disable()
-    explorers: dict[str, Explorer] = {}
+    explorers: dict[str, Explorer | Tracer] = {}
     while True:
         try:
             dropped, job, key, task = pickle.load(sys.stdin.buffer)
@@ -31,7 +38,7 @@ def serve(lifeline: int, scratch: str) -> None:
         for old in dropped:
             del explorers[old]
         if job is not None:
-            explorers[key] = Explorer(job, scratch)
+            explorers[key] = Explorer(job, scratch) if trace < 0 else _tracer(job, trace)
         reply: Outcome | SolverError
         start = time.perf_counter()
         try:
@@ -40,6 +47,12 @@ def serve(lifeline: int, scratch: str) -> None:
             reply = error
         pickle.dump(reply, replies)
         replies.flush()
+
+
+def _tracer(job: Job, trace: int) -> Tracer:
+    from satlife.sat.tracing import Tracer
+
+    return Tracer(job, trace)
 
 
 def _die_when_closed(lifeline: int) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from satlife.errors import InputError, SolverError
 from satlife.query import Question, Settings
 from satlife.sat.deadline import Deadline
 from satlife.sat.pool import Workers
@@ -18,7 +19,11 @@ from satlife.search.plan import check_request, settings_for
 from satlife.search.portfolio import Portfolio
 from satlife.verify import Answer, WrongAnswer
 
+if TYPE_CHECKING:
+    from satlife.search.proof import Prover
+
 _TICK = 0.2
+_TICK_BESIDE_PROVER = 0.02  # its outcome cannot end a wait for the workers
 
 
 class Progress(NamedTuple):
@@ -28,7 +33,7 @@ class Progress(NamedTuple):
 
 
 class Search:
-    """One search. `workers` stays the caller's to close."""
+    """One search. `workers` and `prover` stay the caller's to close."""
 
     def __init__(
         self,
@@ -39,6 +44,7 @@ class Search:
         *,
         deadline: Deadline | None = None,
         journal: Journal | None = None,
+        prover: Prover | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
         check_request(question, settings)
@@ -47,6 +53,7 @@ class Search:
         self._workers, self._on_progress = workers, on_progress
         self._deadline = deadline or Deadline(settings.timeout)
         self._journal = journal or Journal()
+        self._prover = prover
         self._harvest = Harvest(question, goal)
         self._owners: dict[int, CompleteSearch | Portfolio] = {}
         self._bound: int | None = None
@@ -56,19 +63,29 @@ class Search:
     def batches(self) -> Generator[list[Answer], None, None]:
         """The answers as they come. This ends only when the goal is met or there are no more;
         in every other case it raises."""
-        if self._question._impossible:
-            return
+        try:
+            yield from self._earlier()
+            if not (self._question._impossible or self._has_enough()):
+                yield from self._search()
+            if self._prover and not self._has_enough():
+                yield from self._await_proof(self._prover)
+            self._journal.finish()
+        finally:
+            self._journal.flush()
+
+    def _earlier(self) -> Iterator[list[Answer]]:
         for cells in self._journal.earlier_answers():
-            if answers := self._harvest.gather(cells):
+            try:
+                answers = self._harvest.recall(cells)
+            except WrongAnswer as error:
+                raise InputError(f"the state holds a wrong answer: {error}") from None
+            if answers:
                 yield answers
-        if self._has_enough():
-            return
+
+    def _search(self) -> Iterator[list[Answer]]:
         shared = self._workers, self._journal, self._deadline.check
         self._complete = CompleteSearch(self._question, self._settings, self._goal, *shared)
         self._portfolio = Portfolio(self._question, self._settings, *shared)
-        if not self._complete.resumed:
-            for cells in self._journal.earlier_answers():
-                self._harvest.pass_over(cells)
         with closing(self._complete), closing(self._portfolio):
             try:
                 yield from self._run()
@@ -77,13 +94,37 @@ class Search:
                     self._workers.cancel(slot)
 
     def _run(self) -> Iterator[list[Answer]]:
+        tick = _TICK_BESIDE_PROVER if self._prover else _TICK
         while self._complete.frontier and not self._has_enough() and self._tighten():
             self._fill_slots()
-            for slot, outcome in self._deadline.wait(self._workers, _TICK):
-                if answers := self._settle(slot, outcome):
+            outcomes = self._deadline.wait(self._workers, tick)
+            # A slot that has answered is no longer at work, even if the search stops first.
+            for owner, slot, outcome in [(self._owners.pop(s), s, o) for s, o in outcomes]:
+                if answers := self._settle(owner, slot, outcome):
                     yield answers
+            if self._prover and not self._has_enough():
+                yield from self._attend(self._prover, 0)
+                if self._prover.is_done:
+                    return
+            self._journal.tick()
             if self._on_progress:
                 self._on_progress(self._progress())
+
+    def _await_proof(self, prover: Prover) -> Iterator[list[Answer]]:
+        self._journal.flush()
+        while not (prover.is_done or self._has_enough()):
+            self._deadline.check()
+            yield from self._attend(prover, _TICK)
+            if self._on_progress:
+                self._on_progress(Progress(self._deadline.elapsed(), 1, None))
+
+    def _attend(self, prover: Prover, seconds: float) -> Iterator[list[Answer]]:
+        prover.aim(self._harvest.best, self._deadline.check)
+        if (cells := prover.poll(seconds)) is not None:
+            if not (answers := self._harvest.gather(cells)):
+                raise SolverError("a model failed verification: it does not beat the best so far")
+            self._journal.record(answers, None, [], 0)
+            yield answers
 
     def _has_enough(self) -> bool:
         return self._goal is Goal.FIRST and self._harvest.best is not None
@@ -117,13 +158,17 @@ class Search:
                 self._owners[slot] = portfolio
             elif complete.start(slot):
                 self._owners[slot] = complete
+            else:
+                break  # nor will the others find work
 
-    def _settle(self, slot: int, outcome: Outcome) -> list[Answer]:
+    def _settle(
+        self, owner: CompleteSearch | Portfolio, slot: int, outcome: Outcome
+    ) -> list[Answer]:
         known = self.conflicts is not None and outcome.conflicts is not None
         self.conflicts = (self.conflicts or 0) + (outcome.conflicts or 0) if known else None
         self.peak_memory = max(self.peak_memory, outcome.peak_memory)
         answers = []
-        if self._owners.pop(slot) is self._complete:
+        if owner is self._complete:
             if outcome.models:
                 answers = self._harvest.gather(self._complete.encoding.cells.decode(outcome.models))
             cube = self._complete.settle(slot, outcome)

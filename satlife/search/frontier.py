@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from math import fsum
 
@@ -16,6 +17,8 @@ class Frontier:
     def __init__(self, cubes: Iterable[Cube]) -> None:
         self._stacks = {_NOBODY: sorted(cubes, key=lambda cube: cube.path, reverse=True)}
         self._running: dict[int, Cube] = {}
+        # Asked for after every task, so not summed over the cubes: a cluster has thousands.
+        self._shares = Counter(cube.share for cube in self)
 
     def __iter__(self) -> Iterator[Cube]:
         yield from self._running.values()
@@ -27,24 +30,30 @@ class Frontier:
 
     @property
     def waiting(self) -> int:
-        return sum(map(len, self._stacks.values()))
+        return self._shares.total() - len(self._running)
 
     @property
     def open_share(self) -> float:
-        return fsum(cube.share for cube in self)
+        return fsum(share * count for share, count in self._shares.items())
 
     def take(self, slot: int) -> Cube | None:
         """The slot's own next cube, or else the largest that another has put aside."""
         if own := self._stacks.get(slot) or self._stacks[_NOBODY]:
             self._running[slot] = own.pop()
-        elif stacks := [stack for stack in self._stacks.values() if stack]:
+        elif self.waiting:
+            stacks = filter(None, self._stacks.values())
             self._running[slot] = max(stacks, key=lambda stack: stack[0].share).pop(0)
         return self._running.get(slot)
 
     def settle(self, slot: int, remaining: list[Cube]) -> Cube:
         """Replace the slot's cube, which is returned, by what is left of it."""
         self._stacks.setdefault(slot, []).extend(remaining)
-        return self._running.pop(slot)
+        cube = self._running.pop(slot)
+        self._shares.update(part.share for part in remaining)
+        self._shares[cube.share] -= 1
+        if not self._shares[cube.share]:
+            del self._shares[cube.share]
+        return cube
 
     def give_back(self, slot: int) -> None:
         self._stacks[_NOBODY].append(self._running[slot])

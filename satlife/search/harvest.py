@@ -19,10 +19,13 @@ class Harvest:
         """Raises WrongAnswer if any of `cells[answer, generation, y, x]` is no answer."""
         return [answer for answer in verify(self._question, cells) if self._is_news(answer)]
 
-    def pass_over(self, cells: Cells) -> None:
-        """Leave out these placements if they come again. Within one search none does."""
+    def recall(self, cells: Cells) -> list[Answer]:
+        """As `gather`, for an earlier run's answers. Within one formula no placement comes twice,
+        but these may be from another."""
+        answers = self.gather(cells)
         if self._goal is Goal.PLACEMENTS:
-            self._seen.update(a._phases.tobytes() for a in verify(self._question, cells))
+            self._seen.update(answer._phases.tobytes() for answer in answers)
+        return answers
 
     def _is_news(self, answer: Answer) -> bool:
         if self._goal is Goal.PLACEMENTS:

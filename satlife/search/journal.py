@@ -36,3 +36,12 @@ class Journal:
 
     def record_refuted(self, attempt: str) -> None:
         """The portfolio need not try this easier query again."""
+
+    def finish(self) -> None:
+        """The goal is met, or there are no more answers."""
+
+    def tick(self) -> None:
+        """Called several times a second: a chance to write what has been held back."""
+
+    def flush(self) -> None:
+        """The search stops here, for whatever reason."""

@@ -1,0 +1,48 @@
+"""A worker's side of a proof: one solver on the whole formula, which reports each step."""
+
+from __future__ import annotations
+
+import socket
+from collections import deque
+
+import pysolvers
+
+from satlife.errors import SolverError
+from satlife.sat.engines import model_bytes
+from satlife.sat.tasks import Cube, Job, Task
+from satlife.sat.tuning import draw_phases, new_solver
+
+# PySAT's own `with_proof` writes to a hidden temporary file, and reads it all into memory.
+_TRACERS = {
+    "cadical153": ("cadical153_tracepr", "cadical"),
+    "cadical195": ("cadical195_tracepr", "cadical"),
+    "cadical300": ("cadical300_tracepr", "cadical"),
+    "glucose3": ("glucose3_tracepr", "glucose"),
+    "glucose4": ("glucose41_tracepr", "glucose"),
+    "glucose42": ("glucose421_tracepr", "glucose"),
+    "maplechrono": ("maplechrono_tracepr", "maplesat"),
+}
+
+
+class Tracer:
+    """Stands in for an Explorer, for one task. The proof goes to the socket as DRAT text."""
+
+    def __init__(self, job: Job, trace: int) -> None:
+        self._job, self._trace = job, socket.socket(fileno=trace)
+
+    def run(self, task: Task) -> tuple[list[bytes], list[Cube], int | None, int]:
+        job = self._job
+        self._solver = solver = new_solver(job.setting)
+        function, handle = _TRACERS[job.setting.solver]
+        if handle == "cadical":
+            solver.configure({"binary": 0})
+        stream = getattr(pysolvers, function)(getattr(solver, handle), self._trace)
+        deque(map(solver.add_clause, job.clauses.each()), maxlen=0)
+        draw_phases(solver, job.setting, job.shown)
+        verdict = solver.solve_limited()
+        pysolvers.flushpr(stream)
+        self._trace.shutdown(socket.SHUT_WR)
+        if verdict is None:
+            raise SolverError(f"the solver {job.setting.solver} stopped without an answer")
+        models = [model_bytes(solver.get_model(), job.shown)] if verdict else []
+        return models, [task.cube] * len(models), solver.accum_stats()["conflicts"], 0

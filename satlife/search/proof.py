@@ -1,0 +1,156 @@
+"""The proof that a query has no answer, or no better one. See docs/proofs.md."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from satlife.encode.encoder import Encoding, encode
+from satlife.encode.export import query_dimacs
+from satlife.encode.population import Objective
+from satlife.errors import InputError, SatlifeError, quoted
+from satlife.pattern import Cells
+from satlife.query import Question, Settings, question_from_json
+from satlife.sat.backends import BACKENDS
+from satlife.sat.proof import Refutation
+from satlife.search.goal import Goal
+from satlife.search.lock import Lock
+from satlife.search.pace import new_job
+from satlife.search.plan import chosen_backend, solver_setting
+
+CNF, DRAT = "query.cnf", "proof.drat"
+_UNFINISHED = ".part"
+_LONGEST_COMMENT = 60_000  # drat-trim gives up at 65,536 characters
+
+
+def check_provable(settings: Settings, goal: Goal) -> None:
+    if goal.lists:
+        raise InputError("--proof cannot prove a list complete; it is for none, or an optimum")
+    if not (chosen := chosen_backend(settings)).proofs:
+        able = ", ".join(name for name, each in BACKENDS.items() if each.proofs)
+        raise InputError(f"--proof: {quoted(chosen.name)} cannot give satlife a proof; {able} can")
+
+
+def check_directory(directory: str, question: Question, goal: Goal) -> None:
+    """A proof may have cost weeks, so only another of the same query replaces it."""
+    if not directory or (os.path.exists(directory) and not os.path.isdir(directory)):
+        raise InputError(f"--proof needs a directory, and {quoted(directory, 200)} is not one")
+    if any(os.path.lexists(os.path.join(directory, name)) for name in (CNF, DRAT)):
+        stored = _stored_question(os.path.join(directory, CNF))
+        if stored is None or _unbounded(stored, goal) != _unbounded(question, goal):
+            raise InputError(
+                f"{quoted(directory, 200)} already has a {CNF} or {DRAT} that is not this "
+                "query's; name another directory for the proof"
+            )
+
+
+class Prover:
+    """One solver beside the search. Its files get their names only when the proof is whole."""
+
+    def __init__(self, question: Question, settings: Settings, goal: Goal, directory: str) -> None:
+        check_directory(directory, question, goal)
+        self._question, self._settings, self._goal = question, settings, goal
+        self._directory = directory
+        self._refutation: Refutation | None = None
+        self._best: int | None = None
+        self.is_done = False
+        try:
+            os.makedirs(directory, exist_ok=True)
+            self._lock = Lock(self._path("proof.lock"))
+        except BlockingIOError:
+            raise InputError(f"a running search has its proof in {quoted(directory, 200)}") from None
+        except OSError as error:
+            raise InputError(f"cannot write {quoted(directory, 200)}: {error.strerror}") from None
+
+    def aim(self, best: int | None, check_time: Callable[[], None]) -> None:
+        """Set out to prove that no answer beats this population, or that there is none at all."""
+        if self._refutation and best == self._best:
+            return
+        self._stop()
+        self._best, self.is_done = best, False
+        question, encoding = self._formula(check_time)
+        self._cells = encoding.cells
+        setting = solver_setting(self._settings, encoding.ordered, self._goal is Goal.MAXIMIZE)
+        try:
+            with open(self._path(CNF + _UNFINISHED), "wb") as file:
+                file.writelines(_for_checkers(query_dimacs(question, encoding)))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            where = quoted(self._directory, 200)
+            raise SatlifeError(f"cannot write the proof in {where}: {error.strerror}") from None
+        self._refutation = Refutation(new_job(encoding, setting), self._path(DRAT + _UNFINISHED))
+
+    def poll(self, seconds: float) -> Cells | None:
+        """The cells of an answer, not yet verified, if it has met one instead of a proof."""
+        assert self._refutation
+        outcome = self._refutation.poll(seconds)
+        if outcome is None:
+            return None
+        if outcome.models:
+            self._stop()
+            return self._cells.decode(outcome.models)
+        # In this order a crash cannot leave an old proof beside a new formula.
+        with suppress(FileNotFoundError):
+            os.remove(self._path(DRAT))
+        for name in (CNF, DRAT):
+            os.replace(self._path(name + _UNFINISHED), self._path(name))
+        self.is_done = True
+        return None
+
+    def close(self) -> None:
+        self._stop()
+        for name in (CNF, DRAT):
+            with suppress(OSError):
+                os.remove(self._path(name + _UNFINISHED))
+        self._lock.close()
+
+    def _formula(self, check_time: Callable[[], None]) -> tuple[Question, Encoding]:
+        question, best, objective = self._question, self._best, None
+        maximize = self._goal is Goal.MAXIMIZE
+        if best is None:
+            pass
+        elif best == (question.max_population if maximize else question.min_population):
+            # No query can have bounds that cross, but a formula can.
+            objective = Objective(maximize, best)
+        elif maximize:
+            question = replace(question, min_population=best + 1)
+        else:
+            question = replace(question, max_population=best - 1)
+        return question, encode(question, self._settings, objective, check_time)
+
+    def _stop(self) -> None:
+        if self._refutation:
+            self._refutation.close()
+            self._refutation = None
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self._directory, name)
+
+
+def _for_checkers(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The file with each overlong comment cut up, the later pieces marked `c +`."""
+    for line in next(chunks).splitlines():
+        pieces = range(0, len(line), _LONGEST_COMMENT)
+        yield b"\nc +".join(line[start : start + _LONGEST_COMMENT] for start in pieces) + b"\n"
+    yield from chunks
+
+
+def _stored_question(path: str) -> Question | None:
+    with suppress(OSError, ValueError), open(path, "rb") as file:
+        if file.readline(100).startswith(b"c satlife-cnf "):
+            text = file.readline().removeprefix(b"c query ").rstrip(b"\n")
+            while (line := file.readline()).startswith(b"c +"):
+                text += line[3:].rstrip(b"\n")
+            return question_from_json(json.loads(text))
+    return None
+
+
+def _unbounded(question: Question, goal: Goal) -> Question:
+    """Without the bound that the goal moves."""
+    if goal is Goal.MAXIMIZE:
+        return replace(question, min_population=0)
+    return replace(question, max_population=None) if goal is Goal.MINIMIZE else question

@@ -1,0 +1,85 @@
+"""Everything that a command was asked for, in the form in which a state keeps it."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from satlife.query import Question, Settings, question_from_json, question_to_json
+from satlife.search.goal import Goal
+
+Label = dict[str, int | str]  # what a sweep varies, and its value in one place of the table
+
+
+@dataclass(frozen=True)
+class Item:
+    """One query of a request. In a sweep, a combination that makes no query has the reason."""
+
+    question: Question | None
+    label: Label
+    refusal: str | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    items: tuple[Item, ...]
+    goal: Goal
+    settings: Settings
+    is_sweep: bool = False
+    limit: int | None = None
+    timeout_each: float | None = None
+    proof: str | None = None
+
+    @property
+    def question(self) -> Question:
+        """That of a single search."""
+        question = self.items[0].question
+        assert question is not None and not self.is_sweep
+        return question
+
+    def difference(self, other: Request) -> str | None:
+        """How this asks for other answers than `other` does. Settings make no difference."""
+        if self.is_sweep != other.is_sweep:
+            return "a sweep" if self.is_sweep else "a single search, not a sweep"
+        ours, theirs = ([item.question for item in r.items] for r in (self, other))
+        if ours != theirs and self.is_sweep:
+            return "another sweep"
+        if ours != theirs:
+            mine, yours = question_to_json(self.question), question_to_json(other.question)
+            name = next((key for key in mine if mine[key] != yours.get(key)), "kind")
+            return f"another query, which differs in its {name.replace('_', ' ')}"
+        if self.goal is not other.goal:
+            return f"the same query with another goal: {self.goal.value}, not {other.goal.value}"
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        items = [
+            {
+                "query": item.question and question_to_json(item.question),
+                "label": item.label,
+                "refusal": item.refusal,
+            }
+            for item in self.items
+        ]
+        return {
+            "items": items,
+            "goal": self.goal.value,
+            "settings": {**asdict(self.settings), "timeout": None},
+            "sweep": self.is_sweep,
+            "limit": self.limit,
+            "timeout_each": self.timeout_each,
+            "proof": self.proof,
+        }
+
+    @staticmethod
+    def from_json(data: Any) -> Request:
+        items = tuple(
+            Item(
+                item["query"] and question_from_json(item["query"]), item["label"], item["refusal"]
+            )
+            for item in data["items"]
+        )
+        known = {field.name for field in fields(Settings)}
+        settings = Settings(**{k: v for k, v in data["settings"].items() if k in known})
+        rest = data["sweep"], data["limit"], data["timeout_each"], data["proof"]
+        return Request(items, Goal(data["goal"]), settings, *rest)
