@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from satlife.errors import InputError
 from satlife.query import Question, Settings
@@ -57,6 +57,25 @@ def given(**options: Any) -> Fields:
 
 def option(panel: str, *names: str, help: str, metavar: str | None = None) -> Any:
     return Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+
+Csv = Annotated[bool, Option("--csv", help="Print a sweep's table as CSV.")]
+Output = Annotated[
+    str | None, option("Results", metavar="FILE", help="Write the results to this file.")
+]
+StatePath = Annotated[str, Argument(metavar="PATH", help="The file that --state named.")]
+State = Annotated[
+    str | None,
+    option("Long searches", metavar="PATH", help="Keep the progress here, and go on from it."),
+]
+Scheduler = Annotated[
+    str | None,
+    option("Long searches", metavar="ADDRESS", help="Solve on this Dask scheduler's workers."),
+]
+Proof = Annotated[
+    str | None,
+    option("Long searches", metavar="DIR", help="Write a DRAT proof of none, or of an optimum."),
+]
 
 
 def population_options(

@@ -1,8 +1,9 @@
 """Running a search for a command, from its options to its exit code."""
 
-from collections.abc import Callable
+import os
+import shlex
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
-from typing import Annotated
 
 import typer
 
@@ -11,20 +12,20 @@ from satlife.cli.options import (
     Asked,
     Fields,
     Json,
+    Output,
+    Proof,
+    Scheduler,
+    State,
     Wanted,
     branching_options,
     encoding_options,
     goal_options,
-    option,
     solver_options,
 )
-from satlife.cli.output import open_stream
-from satlife.cli.report import Exit
+from satlife.cli.report import Exit, note
+from satlife.cli.resources import Resources
 from satlife.errors import SearchTimeout
-from satlife.query import Settings
-from satlife.sat.deadline import Deadline
-from satlife.sat.pool import Pool
-from satlife.search.plan import check_request, job_count
+from satlife.search.request import Item, Request
 
 
 def search_command(read_question: Callable[..., Asked]) -> Callable[..., None]:
@@ -37,12 +38,16 @@ def search_command(read_question: Callable[..., Asked]) -> Callable[..., None]:
         branching: Fields,
         coding: Fields,
         as_json: Json = False,
-        output: Annotated[
-            str | None, option("Results", metavar="FILE", help="Write the results to this file.")
-        ] = None,
+        output: Output = None,
+        state: State = None,
+        scheduler: Scheduler = None,
+        proof: Proof = None,
     ) -> None:
-        settings = asked.settings(solving, branching, coding)
-        raise typer.Exit(run_search(asked, settings, wanted.resolved(asked), as_json, output))
+        settings, wanted = asked.settings(solving, branching, coding), wanted.resolved(asked)
+        assert wanted.goal is not None
+        items = (Item(asked.question, {}),)
+        request = Request(items, wanted.goal, settings, limit=wanted.limit, proof=proof)
+        raise typer.Exit(run_search(request, state, scheduler, as_json, output, asked.files))
 
     command.__doc__ = read_question.__doc__
     return compose(
@@ -56,36 +61,45 @@ def search_command(read_question: Callable[..., Asked]) -> Callable[..., None]:
 
 
 def run_search(
-    asked: Asked, settings: Settings, wanted: Wanted, as_json: bool, output: str | None
+    request: Request,
+    state: str | None,
+    scheduler: str | None,
+    as_json: bool,
+    output: str | None,
+    inputs: Iterable[str | None] = (),
 ) -> Exit:
-    assert wanted.goal is not None
-    deadline = Deadline(settings.timeout)
-    check_request(asked.question, settings)
     with ExitStack() as stack:
-        stream = stack.enter_context(open_stream(output, asked.files))
-        workers = stack.enter_context(Pool(job_count(settings)))
-        workers.warm_up(0)  # it boots while numpy loads
+        resources = Resources(stack, request, state, scheduler)
+        stream, deadline = resources.open_output(output, inputs), resources.deadline
 
         from satlife.cli.results import Results
-        from satlife.search.engine import Search
 
-        results = Results(asked.question, wanted.goal, wanted.limit, as_json, stream)
-        search = Search(
-            asked.question,
-            settings,
-            wanted.goal,
-            workers,
-            deadline=deadline,
-            on_progress=results.show_progress,
-        )
+        results = Results(request.question, request.goal, request.limit, as_json, stream)
+        resources.clear_progress = results.close
         stopped = None
-        try:
-            with closing(results), closing(search.batches()) as batches:
-                for answers in batches:
-                    if not results.show(answers):
-                        break
-        except SearchTimeout:
-            stopped = Exit.TIMEOUT
-        except KeyboardInterrupt:
-            stopped = Exit.INTERRUPTED
-        return results.summarise(stopped, deadline.elapsed())
+        with resources.search(0, deadline, results.show_progress) as search:
+            try:
+                with closing(results), closing(search.batches()) as batches:
+                    for answers in batches:
+                        if not results.show(answers):
+                            break
+            except SearchTimeout:
+                stopped = Exit.TIMEOUT
+            except KeyboardInterrupt:
+                stopped = Exit.INTERRUPTED
+        outcome = results.summarise(stopped, deadline.elapsed())
+    if not as_json:
+        _say_what_is_kept(request, state, outcome)
+    return outcome
+
+
+def _say_what_is_kept(request: Request, state: str | None, outcome: Exit) -> None:
+    if state is not None and outcome in (Exit.TIMEOUT, Exit.INTERRUPTED):
+        note(f"To go on: satlife resume {shlex.quote(state)}")
+    if request.proof is None:
+        return
+    if outcome is Exit.NONE or (outcome is Exit.FOUND and request.goal.optimises):
+        files = (os.path.join(request.proof, name) for name in ("query.cnf", "proof.drat"))
+        note(f"To check the proof: drat-trim {shlex.join(files)}")
+    else:
+        note("No proof was written.")

@@ -16,6 +16,13 @@ class Deadline:
         self._seconds = seconds
         self._start = time.monotonic()
 
+    def within(self, seconds: float | None) -> Deadline:
+        """One that starts now, and ends after this long or with this one."""
+        inner = Deadline(seconds)
+        if self._seconds is not None:
+            inner._seconds = min(self._seconds - self.elapsed(), seconds or self._seconds)
+        return inner
+
     def elapsed(self) -> float:
         return time.monotonic() - self._start
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from satlife.errors import InputError, SolverError
+from satlife.errors import SolverError
 from satlife.query import Question, Settings
 from satlife.sat.deadline import Deadline
 from satlife.sat.pool import Workers
@@ -64,7 +64,7 @@ class Search:
         """The answers as they come. This ends only when the goal is met or there are no more;
         in every other case it raises."""
         try:
-            yield from self._earlier()
+            yield from self._harvest.recall(self._journal.earlier_answers())
             if not (self._question._impossible or self._has_enough()):
                 yield from self._search()
             if self._prover and not self._has_enough():
@@ -72,15 +72,6 @@ class Search:
             self._journal.finish()
         finally:
             self._journal.flush()
-
-    def _earlier(self) -> Iterator[list[Answer]]:
-        for cells in self._journal.earlier_answers():
-            try:
-                answers = self._harvest.recall(cells)
-            except WrongAnswer as error:
-                raise InputError(f"the state holds a wrong answer: {error}") from None
-            if answers:
-                yield answers
 
     def _search(self) -> Iterator[list[Answer]]:
         shared = self._workers, self._journal, self._deadline.check

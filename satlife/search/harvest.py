@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
+from satlife.errors import InputError
 from satlife.pattern import Cells
 from satlife.query import Question
 from satlife.search.goal import Goal
 from satlife.search.objects import object_key
-from satlife.verify import Answer, verify
+from satlife.verify import Answer, WrongAnswer, verify
 
 
 class Harvest:
@@ -19,13 +22,18 @@ class Harvest:
         """Raises WrongAnswer if any of `cells[answer, generation, y, x]` is no answer."""
         return [answer for answer in verify(self._question, cells) if self._is_news(answer)]
 
-    def recall(self, cells: Cells) -> list[Answer]:
-        """As `gather`, for an earlier run's answers. Within one formula no placement comes twice,
-        but these may be from another."""
-        answers = self.gather(cells)
-        if self._goal is Goal.PLACEMENTS:
-            self._seen.update(answer._phases.tobytes() for answer in answers)
-        return answers
+    def recall(self, batches: Iterable[Cells]) -> Iterator[list[Answer]]:
+        """The answers of earlier runs, verified again."""
+        for cells in batches:
+            try:
+                answers = self.gather(cells)
+            except WrongAnswer as error:
+                raise InputError(f"the state holds a wrong answer: {error}") from None
+            if self._goal is Goal.PLACEMENTS:
+                # Within one formula no placement comes twice, but these may be from another.
+                self._seen.update(answer._phases.tobytes() for answer in answers)
+            if answers:
+                yield answers
 
     def _is_news(self, answer: Answer) -> bool:
         if self._goal is Goal.PLACEMENTS:

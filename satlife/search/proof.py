@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -48,15 +49,21 @@ def check_directory(directory: str, question: Question, goal: Goal) -> None:
 
 
 class Prover:
-    """One solver beside the search. Its files get their names only when the proof is whole."""
+    """One solver beside the search. Its files get their names only when the proof is whole.
 
-    def __init__(self, question: Question, settings: Settings, goal: Goal, directory: str) -> None:
+    `again` says that the result is known from a state, so a proof that is there already may stay.
+    """
+
+    def __init__(
+        self, question: Question, settings: Settings, goal: Goal, directory: str, *, again: bool
+    ) -> None:
         check_directory(directory, question, goal)
         self._question, self._settings, self._goal = question, settings, goal
-        self._directory = directory
+        self._directory, self._again = directory, again
         self._refutation: Refutation | None = None
         self._best: int | None = None
         self.is_done = False
+        self._made_directory = not os.path.exists(directory)
         try:
             os.makedirs(directory, exist_ok=True)
             self._lock = Lock(self._path("proof.lock"))
@@ -82,12 +89,14 @@ class Prover:
         except OSError as error:
             where = quoted(self._directory, 200)
             raise SatlifeError(f"cannot write the proof in {where}: {error.strerror}") from None
+        if self._again and self._has_proof_already():
+            self.is_done = True
+            return
         self._refutation = Refutation(new_job(encoding, setting), self._path(DRAT + _UNFINISHED))
 
     def poll(self, seconds: float) -> Cells | None:
         """The cells of an answer, not yet verified, if it has met one instead of a proof."""
-        assert self._refutation
-        outcome = self._refutation.poll(seconds)
+        outcome = self._refutation and self._refutation.poll(seconds)
         if outcome is None:
             return None
         if outcome.models:
@@ -107,6 +116,9 @@ class Prover:
             with suppress(OSError):
                 os.remove(self._path(name + _UNFINISHED))
         self._lock.close()
+        if self._made_directory:
+            with suppress(OSError):
+                os.rmdir(self._directory)  # only if nothing was proved
 
     def _formula(self, check_time: Callable[[], None]) -> tuple[Question, Encoding]:
         question, best, objective = self._question, self._best, None
@@ -121,6 +133,10 @@ class Prover:
         else:
             question = replace(question, max_population=best - 1)
         return question, encode(question, self._settings, objective, check_time)
+
+    def _has_proof_already(self) -> bool:
+        whole = all(os.path.isfile(self._path(name)) for name in (CNF, DRAT))
+        return whole and filecmp.cmp(self._path(CNF), self._path(CNF + _UNFINISHED), shallow=False)
 
     def _stop(self) -> None:
         if self._refutation:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
+import re
 from dataclasses import asdict, dataclass, fields
+from functools import cached_property
 from typing import Any
 
 from satlife.query import Question, Settings, question_from_json, question_to_json
 from satlife.search.goal import Goal
 
-Label = dict[str, int | str]  # what a sweep varies, and its value in one place of the table
+Label = dict[str, int | str | None]  # what a sweep can vary, and its value for one query
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,22 @@ class Request:
         question = self.items[0].question
         assert question is not None and not self.is_sweep
         return question
+
+    @cached_property
+    def axes(self) -> list[str]:
+        """The names that tell a sweep's items apart."""
+        labels = [item.label for item in self.items]
+        varied = [name for name in labels[0] if len({label[name] for label in labels}) > 1]
+        return varied or ["width", "height"]
+
+    def proof_directory(self, item: int) -> str | None:
+        if not (self.proof and self.is_sweep):
+            return self.proof
+        label = self.items[item].label
+        words = "-".join(f"{axis}-{label[axis]}" for axis in self.axes)
+        # The number keeps apart what the file system would not: D2- and D2|, or two long rules.
+        name = f"{item + 1}-{re.sub('[^A-Za-z0-9_]+', '-', words)[:80].rstrip('-')}"
+        return os.path.join(self.proof, name)
 
     def difference(self, other: Request) -> str | None:
         """How this asks for other answers than `other` does. Settings make no difference."""

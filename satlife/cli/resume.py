@@ -1,0 +1,75 @@
+"""satlife resume: go on with a search or a sweep from its state."""
+
+from contextlib import closing
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from satlife.cli.compose import compose
+from satlife.cli.options import (
+    Csv,
+    Fields,
+    Json,
+    Output,
+    Proof,
+    Scheduler,
+    StatePath,
+    given,
+    option,
+    solver_options,
+)
+from satlife.cli.report import note
+from satlife.cli.searching import run_search
+from satlife.errors import InputError, quoted
+from satlife.query.checks import whole_number
+from satlife.sat.backends import BACKENDS
+
+
+def _resume(
+    path: StatePath,
+    solving: Fields,
+    limit: Annotated[
+        int | None, option("Results", metavar="N", help="List at most N results; 0 is all.")
+    ] = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+    output: Output = None,
+    scheduler: Scheduler = None,
+    proof: Proof = None,
+) -> None:
+    """Go on with the search or sweep that `--state PATH` saved.
+
+    \b
+    satlife find 30 9 4 1 0 --state ships.db --timeout 60
+    satlife resume ships.db
+    """
+    from satlife.search.state import State
+
+    with closing(State(path, writing=False)) as state:
+        request = state.request()
+    settings = request.settings
+    if settings.solver and settings.solver.lower() not in BACKENDS and "solver" not in solving:
+        # A state may come from anybody.
+        note(
+            f"The command {quoted(settings.solver)} in the state is not run; "
+            "give it as --solver to use it again."
+        )
+        settings = replace(settings, solver=None)
+    if scheduler is not None:
+        settings = replace(settings, jobs=None)
+    request = replace(request, settings=replace(settings, **solving), **given(proof=proof))
+    if limit is not None:
+        if not request.goal.lists:
+            raise InputError("--limit is for lists, and this state holds none")
+        request = replace(request, limit=whole_number("the limit", limit, 0) or None)
+    if request.is_sweep:
+        from satlife.cli.sweeping import run_sweep
+
+        raise typer.Exit(run_sweep(request, path, scheduler, as_json, as_csv, output))
+    if as_csv:
+        raise InputError("--csv is for sweeps, and this state holds a single search")
+    raise typer.Exit(run_search(request, path, scheduler, as_json, output))
+
+
+resume = compose(_resume, solving=solver_options)

@@ -1,0 +1,110 @@
+"""satlife status: the progress and results in a state, whether or not its search is running."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import MISSING, fields
+from typing import TYPE_CHECKING, Any
+
+from satlife.cli.options import Csv, Json, StatePath
+from satlife.cli.report import json_line, note
+from satlife.errors import InputError
+from satlife.query import Question, question_to_json
+from satlife.search.request import Request
+from satlife.view.progress import duration
+
+if TYPE_CHECKING:
+    from satlife.search.state import SavedJournal, State
+    from satlife.verify import Answer
+
+_LONGEST_VALUE = 60
+
+
+def status(path: StatePath, as_json: Json = False, as_csv: Csv = False) -> None:
+    """Show the progress and results of a saved search or sweep, also while it runs."""
+    from satlife.search.state import State
+
+    with closing(State(path, writing=False)) as state:
+        request = state.request()
+        if request.is_sweep:
+            _show_sweep(state, request, as_json, as_csv)
+        elif as_csv:
+            raise InputError("--csv is for sweeps, and this state holds a single search")
+        else:
+            _show_search(state, request, as_json)
+
+
+def _show_search(state: State, request: Request, as_json: bool) -> None:
+    from satlife.cli.results import Results
+
+    # In this order, a search that ends meanwhile is not shown as finished with answers missing.
+    running, journal = state.is_running(), state.journal(0)
+    tally, (cubes, share) = journal.tally, journal.left()
+    results = Results(request.question, request.goal, None, as_json, sys.stdout)
+    count, best = 0, None
+    for answers in _answers(request, request.question, journal):
+        results.show(answers)
+        count, best = count + len(answers), answers[-1].population
+    word = ("found" if count else "none") if tally.finished else _unfinished(running)
+    facts: dict[str, Any] = {
+        "status": word,
+        "count": count,
+        "goal": request.goal.value,
+        "fraction": 1 if tally.finished else 1 - share,
+        "open_cubes": cubes,
+        "tasks": tally.tasks,
+        "solver_seconds": round(tally.seconds, 3),
+    }
+    if request.goal.optimises and count:
+        facts |= {"population": best, "optimal": tally.finished}
+    if as_json:
+        print(json_line("summary", **facts, query=question_to_json(request.question)), end="")
+        return
+    done = "finished" if tally.finished else f"about {min(1 - share, 0.999):.1%}"
+    note(f"Query:    {_in_words(request.question)}")
+    note(f"Goal:     {request.goal.value}")
+    note(f"Status:   {word}{'' if tally.finished else ', undecided'}")
+    note(f"Progress: {done}; {cubes:,} cubes open, {tally.tasks:,} tasks done")
+    note(f"Work:     {duration(tally.seconds)} in solvers")
+    note(f"Answers:  {count:,}" + (f"; best population {best}" if "optimal" in facts else ""))
+
+
+def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> None:
+    from satlife.cli.sweep_report import SweepReport
+    from satlife.search.sweep import Sweep
+
+    running, sweep = state.is_running(), Sweep(request)
+    report = SweepReport(sweep, as_json, as_csv, sys.stdout)
+    for index in sweep.cheapest_first():
+        journal = state.journal(index)
+        answers = next(_answers(request, sweep.question(index), journal), None)
+        if answers or journal.tally.finished:
+            sweep.decide(index, answers[0] if answers else None, journal.tally.seconds)
+            report.show(index)
+    report.finish(_unfinished(running))
+
+
+def _answers(request: Request, question: Question, journal: SavedJournal) -> Iterator[list[Answer]]:
+    from satlife.search.harvest import Harvest
+
+    return Harvest(question, request.goal).recall(journal.earlier_answers())
+
+
+def _unfinished(running: bool) -> str:
+    return "running" if running else "stopped"
+
+
+def _in_words(question: Question) -> str:
+    """The fields that are not at their defaults."""
+    data = question_to_json(question)
+    parts = []
+    for field in fields(question):
+        value = data.get(field.name)
+        if field.default is MISSING or field.default != getattr(question, field.name):
+            text = value if isinstance(value, str) else json.dumps(value)
+            short = text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+            parts.append(f"{field.name.replace('_', ' ')} {short}")
+    return f"{data['kind']}: {', '.join(parts)}"

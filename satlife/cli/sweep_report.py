@@ -1,0 +1,105 @@
+"""A sweep's results as text, CSV or JSON Lines."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any, TextIO
+
+from satlife.cli.report import json_line, note
+from satlife.cli.tables import csv_line, text_table
+from satlife.errors import InputError, printable
+from satlife.search.sweep import Sweep
+
+_RESULT_COLUMNS = "status", "population", "implied_by", "reason", "seconds", "proof", "rle"
+
+
+def check_formats(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise InputError("--json and --csv cannot be used together")
+
+
+class SweepReport:
+    def __init__(self, sweep: Sweep, as_json: bool, as_csv: bool, stream: TextIO) -> None:
+        check_formats(as_json, as_csv)
+        self._sweep, self._as_json, self._as_csv, self._stream = sweep, as_json, as_csv, stream
+        self._labels = [item.label for item in sweep.request.items]
+        self._axes = sweep.request.axes
+
+    def name(self, index: int) -> str:
+        label = self._labels[index]
+        return ", ".join(f"{axis.replace('_', ' ')} {label[axis]}" for axis in self._axes)
+
+    def show(self, index: int) -> None:
+        """An item that has just been decided."""
+        facts, verdict = self._facts(index), self._sweep.verdicts[index]
+        if self._as_json:
+            self._write(json_line("result", **facts))
+            return
+        remark = f", implied by {facts['implied_by']}" if facts["implied_by"] else ""
+        remark += f": {facts['reason']}" if facts["reason"] else ""
+        note(f"{self.name(index)}: {verdict.status}{remark}")
+        if facts["rle"] and not (self._as_csv or facts["implied_by"]):
+            self._write(f"#C {printable(self.name(index))}\n{facts['rle']}\n\n")
+
+    def finish(self, unfinished: str) -> str:
+        """Write the rest, and return the status: found, none, or else the word given."""
+        sweep = self._sweep
+        for index in sweep.cheapest_first():
+            if sweep.infer(index):  # by a search that came after it
+                self.show(index)
+        counts = Counter(verdict.status for verdict in sweep.verdicts)
+        status = unfinished if counts["undecided"] else "found" if counts["found"] else "none"
+        for index, verdict in enumerate(sweep.verdicts):
+            if verdict.status == "invalid" or (self._as_json and verdict.status == "undecided"):
+                self.show(index)
+        if self._as_json:
+            totals = {word: counts[word] for word in ("found", "none", "undecided", "invalid")}
+            self._write(json_line("summary", status=status, count=counts["found"], **totals))
+            return status
+        self._write(self._csv() if self._as_csv else self._table())
+        totals_in_words = (f"{counts[w]:,} {w}" for w in ("found", "none", "undecided"))
+        start = f"{status.capitalize().replace('Timeout', 'Timed out')}: " * (status == unfinished)
+        note(f"{start}{', '.join(totals_in_words)}.")
+        return status
+
+    def _facts(self, index: int) -> dict[str, Any]:
+        request, verdict = self._sweep.request, self._sweep.verdicts[index]
+        item, answer = request.items[index], verdict.answer
+        return {
+            **item.label,
+            "status": verdict.status,
+            "population": answer and answer.population,
+            "implied_by": None if verdict.implied_by is None else self.name(verdict.implied_by),
+            "reason": item.question._impossible if item.question else item.refusal,
+            "seconds": None if verdict.seconds is None else round(verdict.seconds, 3),
+            "proof": request.proof_directory(index) if verdict.status == "none" else None,
+            "rle": answer and answer.rle,
+        }
+
+    def _csv(self) -> str:
+        lines = [csv_line([*self._labels[0], *_RESULT_COLUMNS])]
+        for index in range(len(self._labels)):
+            facts = self._facts(index)
+            # The header of an RLE needs a line of its own, and the other columns hold it all.
+            facts["rle"] = facts["rle"] and "".join(facts["rle"].splitlines()[1:])
+            lines.append(csv_line(facts.values()))
+        return "".join(lines)
+
+    def _table(self) -> str:
+        """The symmetries run across, as people publish them; everything else runs down."""
+        axes = self._axes
+        across = "symmetry" if "symmetry" in axes or len(axes) == 1 else axes[-1]
+        down = [axis for axis in axes if axis != across]
+        rows: dict[tuple[object, ...], dict[str, str]] = {}
+        for label, verdict in zip(self._labels, self._sweep.verdicts, strict=True):
+            row = rows.setdefault(tuple(label[axis] for axis in down), {})
+            column = f"{across.replace('_', ' ')} " * (across != "symmetry") + str(label[across])
+            row[printable(column)] = verdict.status + "*" * (verdict.implied_by is not None)
+        header = [*(axis.replace("_", " ") for axis in down), *next(iter(rows.values()))]
+        table = text_table(header, ([*key, *row.values()] for key, row in rows.items()))
+        implied = any(verdict.implied_by is not None for verdict in self._sweep.verdicts)
+        return table + "\n" + "* implied by another result, so not searched\n" * implied
+
+    def _write(self, text: str) -> None:
+        self._stream.write(text)
+        self._stream.flush()
