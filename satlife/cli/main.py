@@ -110,4 +110,4 @@ def _build(named: list[str], kind: str) -> typer.Typer:
 
 def _protect_negative_numbers(arguments: list[str]) -> list[str]:
     """A leading space keeps the parser from taking -1 for an option, and int() ignores it."""
-    return [f" {word}" if re.fullmatch(r"-\d[\d.,-]*", word) else word for word in arguments]
+    return [f" {word}" if re.fullmatch(r"-\d[\d.,:-]*", word) else word for word in arguments]

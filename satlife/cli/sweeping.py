@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 from satlife.cli.report import Exit
 from satlife.cli.resources import Resources
 from satlife.cli.sweep_report import SweepReport, check_formats
-from satlife.errors import SearchTimeout
+from satlife.errors import SearchTimeout, SolverError
 from satlife.search.engine import Progress
 from satlife.search.request import Request
 from satlife.search.sweep import Sweep
@@ -42,6 +42,10 @@ def run_sweep(
             pass
         except KeyboardInterrupt:
             stopped = Exit.INTERRUPTED
+        except SolverError:
+            if not as_json:
+                report.finish("failed")  # what was decided before still holds
+            raise
         return Exit[report.finish(stopped.name.lower()).upper()]
 
 

@@ -55,7 +55,8 @@ class DaskLink:
             )
         except Exception as error:
             raise InputError(
-                f"cannot reach {self.name}: {quoted(error, 200)}. Is `dask scheduler` running there?"
+                f"cannot reach {self.name}: {quoted(error, 200)}. "
+                "Is `dask scheduler` running there?"
             ) from None
         self._keys = (f"{os.urandom(8).hex()}{n:08x}" for n in count())
         self._ended: queue.SimpleQueue[Call] = queue.SimpleQueue()

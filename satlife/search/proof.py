@@ -68,7 +68,9 @@ class Prover:
             os.makedirs(directory, exist_ok=True)
             self._lock = Lock(self._path("proof.lock"))
         except BlockingIOError:
-            raise InputError(f"a running search has its proof in {quoted(directory, 200)}") from None
+            raise InputError(
+                f"a running search has its proof in {quoted(directory, 200)}"
+            ) from None
         except OSError as error:
             raise InputError(f"cannot write {quoted(directory, 200)}: {error.strerror}") from None
 

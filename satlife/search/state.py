@@ -115,7 +115,9 @@ class SavedJournal(Journal):
     def record(
         self, answers: Sequence[Answer], cube: Cube | None, remaining: list[Cube], seconds: float
     ) -> None:
-        tally = self.tally._replace(tasks=self.tally.tasks + 1, seconds=self.tally.seconds + seconds)
+        tally = self.tally._replace(
+            tasks=self.tally.tasks + 1, seconds=self.tally.seconds + seconds
+        )
         changes: dict[str, bytes | None] = {} if cube is None else {self._cube_key(cube): None}
         changes |= {self._cube_key(part): _cube_value(part) for part in remaining}
         if answers:

@@ -66,6 +66,7 @@ def _cost(query: Query) -> tuple[float, float, int]:
     short, long = sorted((query.width, query.height))
     if query._banded:
         short = min(short, 2 * query.diagonal_width - 1)
-    states = query._size / ((query.width + 4) * (query.height + 4) * (query.period + 1))
-    unknowns = short * long * query.period * states / len(query._symmetry.elements)
+    unknowns = (
+        short * long * query.period * (query._rule.states - 1) / len(query._symmetry.elements)
+    )
     return unknowns, query.max_population or inf, -query.min_population
