@@ -86,7 +86,7 @@ class SparsePattern:
         xs: Integers, ys: Integers, states: Cells, rule: Rule, background: int = DEAD
     ) -> SparsePattern:
         """The pattern of these distinct cells, in any order."""
-        places = ys * ROW + xs + _CENTRE * (ROW + 1)
+        places = places_of(xs, ys, rule)
         order = places.argsort(kind="stable")
         order = order[states[order] != background]
         return SparsePattern(places[order], states[order], rule, background)
@@ -133,15 +133,30 @@ class SparsePattern:
         return (self.places - self.places[:1]).tobytes(), self.states.tobytes(), self.background
 
     def shifted(self, dx: int, dy: int) -> SparsePattern:
+        if self.rule.torus:
+            dx, dy = self.rule.torus.fold(dx, dy)
+            xs, ys = self.xs + dx, self.ys + dy
+            return SparsePattern.from_cells(xs, ys, self.states, self.rule, self.background)
         return SparsePattern(self.places + (dy * ROW + dx), self.states, self.rule, self.background)
 
     def part(self, chosen: NDArray[np.bool_] | Integers | slice) -> SparsePattern:
         return SparsePattern(self.places[chosen], self.states[chosen], self.rule, self.background)
 
+    def states_at(self, xs: Integers, ys: Integers) -> Cells:
+        wanted = places_of(xs, ys, self.rule)
+        if not len(self):
+            return np.full(wanted.shape, self.background, np.uint8)
+        nearest = np.minimum(self.places.searchsorted(wanted), len(self) - 1)
+        states = np.where(self.places[nearest] == wanted, self.states[nearest], self.background)
+        return states.astype(np.uint8)
+
     def window(self, bounds: Bounds) -> Pattern:
-        """What lies within these bounds."""
+        """What lies within these bounds. A torus is unrolled: its copies tile the plane."""
         left, top, width, height = bounds
         check_box(width, height)
+        if self.rule.torus:
+            tiled = self.states_at(np.arange(width) + left, np.arange(height)[:, None] + top)
+            return Pattern(tiled, self.rule, self.background)
         cells = np.full((height, width), self.background, np.uint8)
         xs, ys = self.xs - left, self.ys - top
         if bounds == self.bounds:
@@ -166,6 +181,12 @@ class Bounds(NamedTuple):
         right = max(box.left + box.width for box in full) + margin
         bottom = max(box.top + box.height for box in full) + margin
         return Bounds(left, top, right - left, bottom - top)
+
+
+def places_of(xs: Integers, ys: Integers, rule: Rule) -> Integers:
+    if rule.torus:
+        xs, ys = rule.torus.fold(xs, ys)
+    return ys * ROW + xs + _CENTRE * (ROW + 1)
 
 
 def check_box(width: int, height: int) -> None:

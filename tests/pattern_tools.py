@@ -33,7 +33,7 @@ needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is n
 
 
 def sparse(text):
-    (saved,) = parse_patterns(text)
+    (saved,) = parse_patterns(text, allow_torus=True)
     return saved.sparse()
 
 
@@ -55,14 +55,15 @@ def soup(rule_name, seed, width=9, height=7):
     return Pattern(np.array(cells, np.uint8).reshape(height, width), rule, rule.background(0))
 
 
-def golly_run(source, generation, folder, states=2):
+def golly_run(source, generation, folder, states=2, is_table=False):
     """What bgolly makes of a file by this generation."""
     result = folder / "golly.rle"
     result.unlink(missing_ok=True)
-    algorithm = "Generations" if states > 2 else "QuickLife"
-    command = ["bgolly", "-q", "-q", "-a", algorithm, "-m", str(generation), "-o", result, source]
+    algorithm = "RuleLoader" if is_table else "Generations" if states > 2 else "QuickLife"
+    command = ["bgolly", "-q", "-q", "-a", algorithm, "-s", "/usr/share/golly/Rules/"]
+    command += ["-m", str(generation), "-o", result, source]
     subprocess.run(command, check=True, capture_output=True)
-    return read_patterns(result)[0].sparse()
+    return read_patterns(result, allow_torus=True)[0].sparse()
 
 
 def records(capsys, *arguments):

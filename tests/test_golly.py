@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from pattern_tools import golly_run, needs_golly, soup
+from pattern_tools import golly_run, needs_golly, soup, sparse
 
 from satlife.errors import InputError
 from satlife.formats.reader import read_patterns
@@ -46,6 +46,19 @@ def test_bgolly_reads_what_we_write_and_runs_it_as_we_do(rule, tmp_path):
     assert agrees(soup(rule, seed=1, width=40, height=30), 6, tmp_path)
 
 
+@pytest.mark.parametrize("grid", ["T9,7", "T12,8", "T9+2,7", "T10,7-3", "T9,0", "T0,7"])
+@pytest.mark.parametrize("rule", ["B36/S235", "345/2/4", "B2/S34H", "B013/S23"])
+def test_a_torus_is_gollys(rule, grid, tmp_path):
+    text = write_rle(soup(rule, seed=4)).replace(rule, f"{rule}:{grid}")
+    start = sparse(text)
+    ours = advance(start, 8)
+    for saved in (text, write_placed_rle(advance(start, 3), 3)):
+        (tmp_path / "ours.rle").write_text(saved)
+        theirs = golly_run(tmp_path / "ours.rle", 8, tmp_path, start.rule.states)
+        assert len(ours)
+        assert (theirs.rule, theirs.shape) == (ours.rule, ours.shape)
+
+
 def test_each_of_hensels_letters_is_gollys(tmp_path):
     for alive, letters in enumerate(class_letters(MOORE)):
         for letter in letters:
@@ -79,11 +92,12 @@ def test_gollys_patterns_run_as_in_bgolly_or_are_refused_for_a_reason(tmp_path):
         if path.stat().st_size * (20 if path.suffix == ".gz" else 1) > LARGEST_FILE:
             continue
         try:
-            saved = read_patterns(path)[0]
+            saved = read_patterns(path, allow_torus=True)[0]
         except InputError as error:
             assert any(reason in str(error) for reason in STATED_REASONS)
             continue
-        theirs = golly_run(path, saved.drawing.generation + 30, tmp_path, saved.rule.states)
+        end, is_table = saved.drawing.generation + 30, "History" in (saved.drawing.rule or "")
+        theirs = golly_run(path, end, tmp_path, saved.rule.states, is_table)
         assert advance(saved.sparse(), 30).shape == theirs.shape, path
         compared += 1
     assert compared > 80

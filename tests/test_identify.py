@@ -167,6 +167,26 @@ def test_an_explosion_is_given_up_by_its_cost():
     assert 10 < fields["generation"] < 100
 
 
+@pytest.mark.parametrize(
+    ("rule", "runs", "expected"),
+    [
+        ("Life:T2,2", "2o!", ("still life", 0, 1, 0, 0)),
+        ("Life:T6,5", "bo$2bo$3o!", ("spaceship", 0, 4, -1, -1)),
+        ("Life:T9+4,5", "bo$2bo$3o!", ("spaceship", 0, 4, -1, -1)),
+        ("Life:T0,5", "3o!", ("oscillator", 0, 2, 0, 0)),
+        ("Life:T4,4", "2o$o!", ("settles", 1, 1, 0, 0)),
+        ("Life:T3,3", "3o!", ("dies out", 2, None, None, None)),
+        ("Life:T1,0", "o!", ("undecided", 50, None, None, None)),
+        ("B0/S2:T1,2", "o!", ("still life", 0, 1, 0, 0)),
+        ("B0/S:T3,3", "b!", ("oscillator", 0, 2, 0, 0)),
+    ],
+)
+def test_fates_on_a_torus(rule, runs, expected):
+    fields = identify(sparse(f"x = 0, y = 0, rule = {rule}\n{runs}"), 50)
+    assert picked(fields, "kind generation period dx dy") == expected
+    assert fields["apgcode"] is None
+
+
 def test_population_laws():
     wobble = [t % 3 for t in range(60)]
     assert population_period(wobble, CONSTANT) == 3

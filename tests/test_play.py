@@ -21,7 +21,7 @@ USUAL = Style()
 
 
 def player_of(text, size=(120, 12), **options):
-    return Player(parse_patterns(text), size, **options)
+    return Player(parse_patterns(text, allow_torus=True), size, **options)
 
 
 def plain(player, style=USUAL):
@@ -46,6 +46,13 @@ def test_a_glider_leaves_the_view_whole_and_can_be_followed():
     player.press("f")
     wait(player, 10)
     assert (player.generation, drawn(player)) == (200, 5)
+
+
+def test_a_glider_is_followed_across_the_edges_of_a_torus():
+    player = player_of("x = 3, y = 3, rule = Life:T20,20\nbo$2bo$3o!", following=True)
+    for _ in range(200):
+        player.press(".")
+    assert all(abs(position - 50) <= 4 for position in player.centre)
 
 
 def test_keys():

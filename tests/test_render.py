@@ -63,6 +63,16 @@ def test_a_gun_loops_without_a_seam(name):
     assert step(scene.frames[-1]).window(scene.view) == scene.frames[0].window(scene.view)
 
 
+def test_a_torus_is_drawn_as_tiles_that_loop_without_a_seam(tmp_path):
+    options = ["-r", "Life:T8+3,6", "-o", str(tmp_path / "a.gif"), "-g", "8", "--cell", "4"]
+    assert run(["render", "glider", *options]) == 0
+    shown = frames(tmp_path / "a.gif")
+    assert np.array_equal(shown[:4], shown[4:])
+    cells = live_cells(shown[0], 4)
+    assert (cells.shape, cells.sum()) == ((24, 24), 5 * 12)
+    assert np.array_equal(cells[6:, :-3], cells[:-6, 3:])
+
+
 def test_what_dies_out_is_shown_to_its_end():
     assert [len(frame) for frame in animation(sparse("o$bo$2bo!"), None).frames] == [3, 1, 0]
 

@@ -1,15 +1,21 @@
 """The two simulators against a plain reference, and `satlife run`."""
 
 import io
+from itertools import product
 
 import pytest
 from pattern_tools import FAMILIES, GLIDER, points, records, refusal, soup, sparse
 
 from satlife.cli.main import run
-from satlife.pattern import Pattern, SparsePattern
+from satlife.errors import InputError
+from satlife.formats.reader import read_patterns
+from satlife.formats.rle import write_rle
+from satlife.pattern import Bounds, Pattern, SparsePattern
+from satlife.rules import parse_rule
+from satlife.rules.torus import parse_torus
 from satlife.simulate.clusters import clusters
-from satlife.simulate.dense import step_growing
-from satlife.simulate.sparse import advance, step
+from satlife.simulate.dense import step_growing, step_interior
+from satlife.simulate.sparse import advance, shift_between, step
 
 
 def reference_step(cells, rule, t):
@@ -95,3 +101,68 @@ def test_what_has_died_out_can_still_be_read(capsys):
 )
 def test_run_refuses_bad_options(arguments, cause, capsys):
     assert cause in refusal(capsys, "run", "glider", *arguments)
+
+
+TORI = ["T9,7", "T9+2,7", "T9,7-3", "T9,0", "T0,7", "T1,2", "T2+1,1"]
+
+
+def soup_on(rule, grid, seed):
+    torus = parse_torus(grid)
+    text = write_rle(soup(rule, seed, torus.width or 5, torus.height or 5))
+    return sparse(text.replace(parse_rule(rule).name, f"{rule}:{grid}"))
+
+
+@pytest.mark.parametrize("grid", TORI)
+def test_a_torus_runs_as_its_copies_would_on_the_plane(grid):
+    for seed, name in enumerate(FAMILIES):
+        pattern = soup_on(name, grid, seed)
+        plane, rule = pattern.window(Bounds(-20, -20, 40, 40)).cells, pattern.rule
+        for t in range(1, 9):
+            plane = step_interior(plane, rule)
+            seen = advance(pattern, t).window(Bounds(t - 20, t - 20, 40 - 2 * t, 40 - 2 * t))
+            assert seen.cells.tolist() == plane.tolist(), (name, t)
+
+
+@pytest.mark.parametrize("grid", ["T4,3", "T4+1,3", "T3,4-1", "T6,1"])
+def test_the_shortest_shift_on_a_torus_is_that_of_trying_all(grid):
+    torus = parse_torus(grid)
+    shifts = [torus.fold(x, y) for x in range(torus.width) for y in range(torus.height)]
+    soups = [soup_on("Life", grid, seed) for seed in range(14)]
+    for one, other, move in product(soups, soups, shifts[-2:]):
+        other = other.shifted(*move)
+        fitting = [shift for shift in shifts if points(one.shifted(*shift)) == points(other)]
+        shortest = min(fitting, key=lambda s: (abs(s[0]) + abs(s[1]), s[1], s[0]), default=None)
+        assert shift_between(one, other) == shortest
+
+
+def test_a_glider_goes_round_a_torus_for_as_long_as_one_likes(capsys):
+    start, later = (
+        records(capsys, "run", "glider", "-r", "B3/S23:T10,8", "-g", count)[0]
+        for count in (0, 160 * 625_000)
+    )
+    assert later == start | {"generation": 100_000_000}
+    assert start["rle"] == "x = 3, y = 3, rule = B3/S23:T10,8\nbo$2bo$3o!"
+
+
+@pytest.mark.parametrize(
+    ("rule", "cause"),
+    [
+        ("B3/S23:T2,8", "does not fit on the torus"),
+        ("B3/S23:K8*,8", "only tori are supported"),
+        ("B3/S23:T8+1,8+1", "a shift on one pair"),
+        ("B3/S23:T8+1,0", "only if no side is 0"),
+        ("B3/S23:T9000000000", "at most 100,000,000"),
+        ("pB3/S23", "a range of rules"),
+    ],
+)
+def test_run_refuses_a_grid_that_it_cannot_follow(rule, cause, capsys):
+    assert cause in refusal(capsys, "run", "glider", "-r", rule)
+
+
+def test_a_torus_never_becomes_the_plane_in_silence(tmp_path, capsys):
+    path = tmp_path / "wick.rle"
+    path.write_text("x = 3, y = 1, rule = B3/S23:T3,0\n3o!")
+    assert run(["run", str(path), "-r", "Life"]) == 0
+    assert "runs on the plane, not on 'B3/S23:T3,0'" in capsys.readouterr().err
+    with pytest.raises(InputError, match="bounded grids"):
+        read_patterns(path)

@@ -33,11 +33,12 @@ GENERATIONS = ("--generations", "-g")
 def load(file: str, rule: str | None) -> list[SavedPattern]:
     from satlife.formats.reader import read_patterns
     from satlife.formats.text import source_name
-    from satlife.rules import parse_rule
+    from satlife.rules.notation import parse_rule_with_torus
 
     if file == "-" and sys.stdin is not None and sys.stdin.isatty():
         note("Paste a pattern, then press Enter and Ctrl-D.")
-    patterns = read_patterns(file, None if rule is None else parse_rule(rule))
+    given = None if rule is None else parse_rule_with_torus(rule)
+    patterns = read_patterns(file, given, allow_torus=True)
     for saved in patterns:
         if saved.warning:
             note(f"warning: {source_name(file)}, {saved.warning}")

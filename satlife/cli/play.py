@@ -46,7 +46,7 @@ def play(
     rule: RuleName = None,
     as_json: Json = False,
 ) -> None:
-    """Watch a pattern on the unbounded plane. Without a terminal, print its frames.
+    """Watch a pattern run. Without a terminal, print its frames.
 
     \b
     space  pause           arrows  pan       n p  next and previous pattern
@@ -95,7 +95,7 @@ def _print_frames(patterns: Sequence[SavedPattern], count: int | None, as_json: 
     from satlife.pattern import Bounds
     from satlife.simulate.sparse import generations
     from satlife.view.picture import text_picture
-    from satlife.view.scene import strip_length
+    from satlife.view.scene import strip_length, with_whole_tiles
     from satlife.view.screen import Style
 
     ascii_only = Style.of(sys.stdout).ascii_only
@@ -117,6 +117,8 @@ def _print_frames(patterns: Sequence[SavedPattern], count: int | None, as_json: 
             left = min(int(pattern.xs[0]), view.left + view.width - width)
             view = Bounds(left, view.top, width, height)
         view = Bounds.around([view], margin=1)
+        if max((tiles := with_whole_tiles(view, pattern.rule))[2:]) <= _LARGEST_FRAME:
+            view = tiles
         which = f"pattern {index} of {len(patterns)}, " if len(patterns) > 1 else ""
         for t, frame in enumerate(islice(generations(pattern), frames), first):
             print(f"{which}generation {t}, population {frame.population}")

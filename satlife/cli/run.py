@@ -33,7 +33,7 @@ def run(
 ) -> None:
     """Print each pattern of a file N generations later, as RLE.
 
-    The plane is unbounded. For a large pattern or a very long run, use Golly.
+    The plane is unbounded, unless the rule names a torus. For a very long run, use Golly.
     """
     from satlife.formats.rle import write_placed_rle
     from satlife.simulate.sparse import advance

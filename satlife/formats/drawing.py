@@ -32,6 +32,8 @@ class Drawing:
     name: str = ""
     left: int = 0
     top: int = 0
+    # Whether the file says where it lies; if not, Golly centres it on a torus.
+    is_placed: bool = False
     generation: int = 0
     # The size that a header gave, if any; width and height grow to hold what is drawn.
     declared: tuple[int, int] | None = None
@@ -56,6 +58,7 @@ class Drawing:
 
     def draw_points(self, points: dict[tuple[int, int], int], line: int) -> None:
         """Draw the state at each (x, y) of the plane, and place the box round them."""
+        self.is_placed = True
         self.left = min((x for x, _ in points), default=0)
         self.top = min((y for _, y in points), default=0)
         for (x, y), state in points.items():

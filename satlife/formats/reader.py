@@ -20,6 +20,8 @@ from satlife.formats.rle import is_written_inverted
 from satlife.formats.text import read_text, source_name, unwrapped
 from satlife.pattern import FARTHEST, Cells, Pattern, SparsePattern, check_box
 from satlife.rules import ALIVE, DEAD, Rule, parse_rule
+from satlife.rules.notation import parse_rule_with_torus
+from satlife.rules.torus import Torus
 
 _FORMATS = "RLE, plaintext, Life 1.05, Life 1.06 or apgcodes"
 _UNSUPPORTED = {
@@ -78,11 +80,16 @@ class SavedPattern:
 
 
 def read_patterns(
-    path: str | Path, rule: Rule | None = None, *, allow_unknown: bool = False
+    path: str | Path,
+    rule: Rule | None = None,
+    *,
+    allow_unknown: bool = False,
+    allow_torus: bool = False,
 ) -> list[SavedPattern]:
     """The patterns, at least one, in a file, standard input (`-`), a classic or an apgcode.
 
-    `rule` replaces the file's own, which is Life if it names none.
+    `rule` replaces the file's own, which is Life if it names none. A file on a torus is refused
+    unless the caller heeds `Rule.torus` and says so.
     """
     text = None
     if str(path) != "-" and not os.path.lexists(path):
@@ -92,17 +99,24 @@ def read_patterns(
             raise InputError(f"there is no file {source_name(path)}{hint}")
     if text is None:
         text = read_text(path)
-    return parse_patterns(text, rule, allow_unknown=allow_unknown, source=source_name(path))
+    return parse_patterns(
+        text, rule, allow_unknown=allow_unknown, allow_torus=allow_torus, source=source_name(path)
+    )
 
 
 def parse_patterns(
-    text: str, rule: Rule | None = None, *, allow_unknown: bool = False, source: str = "the text"
+    text: str,
+    rule: Rule | None = None,
+    *,
+    allow_unknown: bool = False,
+    allow_torus: bool = False,
+    source: str = "the text",
 ) -> list[SavedPattern]:
     """What `read_patterns` makes of a file's text."""
     try:
         drawings = list(_drawings(unwrapped(text), rule))
         drawings = drawings or list(_drawings(unwrapped(text, keep_prose=True), rule))
-        patterns = [_interpreted(drawing, rule, allow_unknown) for drawing in drawings]
+        patterns = [_interpreted(drawing, rule, allow_unknown, allow_torus) for drawing in drawings]
     except LineError as error:
         raise InputError(f"{source}, {error}") from None
     if patterns:
@@ -146,18 +160,25 @@ def _refuse_other_formats(text: str) -> None:
         )
 
 
-def _interpreted(drawing: Drawing, rule: Rule | None, allow_unknown: bool) -> SavedPattern:
+def _interpreted(
+    drawing: Drawing, rule: Rule | None, allow_unknown: bool, allow_torus: bool
+) -> SavedPattern:
     if max(drawing.left + drawing.width, drawing.top + drawing.height) > FARTHEST:
         raise LineError(drawing.line, f"the pattern reaches past x or y = {FARTHEST:,}")
     marked = _MARKED_RULE.fullmatch(drawing.rule or "")
     if rule is None:
+        parse = parse_rule_with_torus if allow_torus else parse_rule
         try:
-            rule = parse_rule(marked[1] + (marked[3] or "") if marked else drawing.rule or "Life")
+            rule = parse(marked[1] + (marked[3] or "") if marked else drawing.rule or "Life")
         except InputError as error:
             raise LineError(drawing.line, str(error)) from None
+    if rule.torus:
+        _lay_on_torus(drawing, rule.torus)
     used = drawing.state_lines.keys() - {UNKNOWN}
     meaning = np.arange(257).astype(np.uint8)
     states, warning = rule.states, ""
+    if allow_torus and ":" in (drawing.rule or "") and not rule.torus:
+        warning = f"line {drawing.line}: it runs on the plane, not on {quoted(drawing.rule)}"
     if marked:
         meaning &= 1
         states = _MARKED_STATES[marked[2].lower()]
@@ -178,3 +199,14 @@ def _interpreted(drawing: Drawing, rule: Rule | None, allow_unknown: bool) -> Sa
             f"only states 0 to {states - 1}; name the pattern's own rule",
         )
     return SavedPattern(drawing, rule, meaning, warning)
+
+
+def _lay_on_torus(drawing: Drawing, torus: Torus) -> None:
+    if 0 < torus.width < drawing.width or 0 < torus.height < drawing.height:
+        raise LineError(
+            drawing.line,
+            f"a pattern of {drawing.width} x {drawing.height} cells does not fit on the torus "
+            f":{torus}",
+        )
+    if not drawing.is_placed:
+        drawing.left, drawing.top = -(drawing.width // 2), -(drawing.height // 2)

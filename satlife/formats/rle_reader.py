@@ -94,6 +94,7 @@ def _read_comment(drawing: Drawing, line: str, number: int) -> None:
     if line.startswith("#CXRLE"):
         if position := re.search(r"Pos\s*=\s*(-?[0-9]+)\s*,\s*(-?[0-9]+)", line):
             drawing.left, drawing.top = (bounded(n, "position", number) for n in position.groups())
+            drawing.is_placed = True
         if generation := re.search(r"Gen\s*=\s*([0-9][0-9,]*)", line):
             digits = generation[1].replace(",", "")
             drawing.generation = bounded(digits, "generation", number, _LATEST_GENERATION)

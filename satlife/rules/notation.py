@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import binascii
 import re
+from dataclasses import replace
 from functools import lru_cache
 
 from satlife.errors import InputError, quoted
@@ -15,6 +16,7 @@ from satlife.rules.classes import (
     spell_classes,
 )
 from satlife.rules.rule import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood, Rule
+from satlife.rules.torus import parse_torus
 
 MOST_STATES = 256
 _LONGEST = 400
@@ -45,6 +47,17 @@ def parse_rule(text: str) -> Rule:
         return _parse("".join(text.split()))
     except InputError as error:
         raise InputError(f"cannot use the rule {quoted(text)}: {error}") from None
+
+
+def parse_rule_with_torus(text: str) -> Rule:
+    """`parse_rule` for those who heed `Rule.torus`: the string may end in Golly's :T suffix."""
+    name, colon, suffix = text.partition(":")
+    rule = parse_rule(name)
+    try:
+        torus = parse_torus(suffix) if colon else None
+    except InputError as error:
+        raise InputError(f"cannot use the rule {quoted(text)}: {error}") from None
+    return replace(rule, name=f"{rule}:{torus}", torus=torus) if torus else rule
 
 
 def rule_from_table(table: bytes, neighbourhood: Neighbourhood, states: int = 2) -> Rule:
@@ -123,6 +136,8 @@ def _from_lists(parts: dict[str, str], neighbourhood: Neighbourhood) -> Rule:
 def _why_unknown(text: str) -> str:
     if re.match(r"R[0-9]+,", text, re.IGNORECASE):
         return "Larger than Life rules are not supported, only those of range 1"
+    if re.match("[Pp][BbSs][0-9/BbSs]", text) or ".." in text:
+        return "it is a range of rules, and one rule is needed here"
     if re.fullmatch("[Bb][0-9]+", text):
         return f"the survival part is missing; write {text}/S23, or {text}/S for none"
     examples = "write one like B3/S23, B2-a/S12, B2/S34H, B2/S013V, 3457/357/5 or MAP..."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from satlife.geometry import Transform
+from satlife.rules.torus import Torus
 
 Neighbourhood = tuple[tuple[int, int], ...]
 
@@ -31,6 +32,8 @@ class Rule:
     neighbourhood: Neighbourhood
     table: bytes = field(repr=False)
     states: int = 2
+    # Only in a pattern that is read to be run; a search keeps its joined edges in the query.
+    torus: Torus | None = field(default=None, kw_only=True)
 
     def __str__(self) -> str:
         return self.name
@@ -51,6 +54,8 @@ class Rule:
         return tuple(transform for transform in Transform if self._has(transform))
 
     def _has(self, transform: Transform) -> bool:
+        if self.torus and not self.torus.is_kept_by(transform):
+            return False
         # Compared on the union of both neighbourhoods: a table may ignore some neighbours.
         moved = tuple(transform(*offset) for offset in self.neighbourhood)
         union = sorted({*self.neighbourhood, *moved})

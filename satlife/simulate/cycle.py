@@ -52,7 +52,9 @@ class Cycle:
         boxes = [
             phase.window(phase.bounds).cells
             for phase in self.phases
-            if phase.background == rule.background(0) and is_nameable(*phase.bounds[2:])
+            if phase.background == rule.background(0)
+            and is_nameable(*phase.bounds[2:])
+            and not rule.torus
         ]
         return cycle_fields(self.period, -self.right, -self.down, len(self.phases[0]), boxes, rule)
 

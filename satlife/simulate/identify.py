@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from math import lcm
+from math import inf, lcm
 
 from satlife.geometry import Symmetry
 from satlife.pattern import SparsePattern
@@ -14,6 +14,7 @@ from satlife.simulate.clusters import joined
 from satlife.simulate.cycle import Cycle, cycle_of
 from satlife.simulate.label import Fields
 from satlife.simulate.sparse import shift_between, step
+from satlife.simulate.torus_fate import ending_on_torus
 
 USUAL_GENERATIONS = 10_000
 # With no limit given, an exploding pattern is given up after this many cells in all generations.
@@ -38,7 +39,9 @@ def identify(
 
     The pattern is run for at most `generations`; without that, within the usual limits.
     """
-    return _BLANK | {"symmetry": str(symmetry_of(pattern))} | _fate(pattern, generations, work)
+    limits = (USUAL_GENERATIONS, work) if generations is None else (generations, inf)
+    fate = _fate_on_torus if pattern.rule.torus else _fate
+    return _BLANK | {"symmetry": str(symmetry_of(pattern))} | fate(pattern, *limits)
 
 
 def symmetry_of(pattern: SparsePattern) -> Symmetry:
@@ -78,15 +81,14 @@ def _mark(pattern: SparsePattern) -> tuple[bytes, bytes]:
     return digest, pattern.places[:1].tobytes()
 
 
-def _fate(pattern: SparsePattern, generations: int | None, work: int) -> Fields:
+def _fate(pattern: SparsePattern, limit: int, work: float) -> Fields:
     history, t, review = _History(), 0, _FIRST_REVIEW
-    limit = USUAL_GENERATIONS if generations is None else generations
     while len(pattern):
         first = history.add(pattern)
         if first < t and (cycle := cycle_of(pattern, t - first)):
             return _repeating(cycle, first)
         work -= len(pattern)
-        last = t >= limit or (generations is None and work <= 0)
+        last = t >= limit or work <= 0
         if t >= review or last:
             review += review // 4
             if verdict := _dispersed(pattern, history) or _growing(pattern, history, last):
@@ -97,11 +99,22 @@ def _fate(pattern: SparsePattern, generations: int | None, work: int) -> Fields:
     return {"kind": "dies out", "generation": t, "population": 0}
 
 
+def _fate_on_torus(pattern: SparsePattern, limit: int, work: float) -> Fields:
+    generation, last, cycle = ending_on_torus(pattern, limit, work)
+    if cycle is None:
+        return {"kind": "undecided", "generation": generation, "population": last.population}
+    if not any(map(len, cycle.phases)):
+        return {"kind": "dies out", "generation": generation, "population": 0}
+    return _repeating(cycle, generation)
+
+
 def _repeating(cycle: Cycle, start: int) -> Fields:
     fields = cycle.label() | _measures([cycle], 0, cycle.period) | {"generation": start}
     fields["heat"] = round(cycle.heat(), 2)
     fields["symmetry"] = str(symmetry_of(cycle.phases[0]))
-    return fields | {"kind": "settles", "objects": census([cycle])} if start else fields
+    if start:
+        fields |= {"kind": "settles", "objects": census([cycle]) if fields["apgcode"] else None}
+    return fields
 
 
 def _measures(fleets: Sequence[Cycle], start: int, period: int) -> Fields:

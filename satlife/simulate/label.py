@@ -98,7 +98,7 @@ def cycle_fields(
         "dx": dx,
         "dy": dy,
         "speed": speed(period, dx, dy),
-        "apgcode": code,
+        "apgcode": None if rule.torus else code,
     }
 
 

@@ -1,4 +1,4 @@
-"""Stepping on the unbounded plane, in time and memory that follow the cells, not their box."""
+"""Stepping on the plane or a torus, in time and memory that follow the cells, not their box."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from satlife.errors import InputError
-from satlife.pattern import MOST_CELLS, ROW, Cells, Integers, SparsePattern
+from satlife.pattern import MOST_CELLS, ROW, Cells, Integers, SparsePattern, places_of
 from satlife.rules import ALIVE, DEAD, Rule
+from satlife.simulate.torus_shift import shift_on_torus
 
 _TAG_BITS = 4
 
@@ -49,11 +50,12 @@ def step(pattern: SparsePattern) -> SparsePattern:
         raise InputError(f"the pattern has grown past {MOST_CELLS:,} cells; use Golly for it")
     if not len(pattern):
         return SparsePattern(pattern.places, pattern.states, rule, stencil.next_background)
-    senders = everyone = pattern.places << _TAG_BITS
+    senders = pattern
     if rule.states > 2 and background != ALIVE:
-        senders = everyone[pattern.states == ALIVE]
+        senders = pattern.part(pattern.states == ALIVE)
     own_tag = (1 << _TAG_BITS) - 1  # weighs nothing, and sorts last among a cell's messages
-    post = np.concatenate(((senders + stencil.messages).ravel(), everyone + own_tag))
+    own = (pattern.places << _TAG_BITS) + own_tag
+    post = np.concatenate((_letters(senders, stencil).ravel(), own))
     post.sort()
     addresses, tags = post >> _TAG_BITS, post & own_tag
     is_last = np.empty(len(post), np.bool_)
@@ -70,6 +72,14 @@ def step(pattern: SparsePattern) -> SparsePattern:
     return SparsePattern(places, states.take(kept), rule, stencil.next_background)
 
 
+def _letters(senders: SparsePattern, stencil: _Stencil) -> Integers:
+    if not senders.rule.torus:
+        return (senders.places << _TAG_BITS) + stencil.messages
+    dxs, dys = np.array(senders.rule.neighbourhood).T[:, :, None]
+    addresses = places_of(senders.xs - dxs, senders.ys - dys, senders.rule)
+    return (addresses << _TAG_BITS) + np.arange(len(dxs))[:, None]
+
+
 def generations(pattern: SparsePattern) -> Iterator[SparsePattern]:
     """The pattern and all that follow it."""
     while True:
@@ -79,10 +89,14 @@ def generations(pattern: SparsePattern) -> Iterator[SparsePattern]:
 
 def shift_between(earlier: SparsePattern, later: SparsePattern) -> tuple[int, int] | None:
     """How far right and down the later one lies, or None if it is not a copy."""
-    if len(earlier) != len(later) or earlier.shape != later.shape:
+    if len(earlier) != len(later) or earlier.background != later.background:
         return None
     if not len(earlier):
         return 0, 0
+    if earlier.rule.torus:
+        return shift_on_torus(earlier, later, earlier.rule.torus)
+    if earlier.shape != later.shape:
+        return None
     (y0, x0), (y1, x1) = (divmod(int(pattern.places[0]), ROW) for pattern in (earlier, later))
     return x1 - x0, y1 - y0
 

@@ -31,7 +31,7 @@ def _headline(fields: Fields) -> str:
     match fields["kind"]:
         case "dies out":
             return f"dies out {after}" if fields["generation"] else "dies out: it is empty"
-        case "settles" if fields["apgcode"]:
+        case "settles" if fields["dx"] is not None:
             kind = "a still life" if fields["period"] == 1 else "an oscillator"
             end = describe(fields | {"kind": "a spaceship" if fields["speed"] else kind})
             return f"settles {after} into {end}"

@@ -114,6 +114,8 @@ class Player:
 
     def _follow(self, slack: int) -> None:
         if self.following and len(self.pattern):
-            middle = np.array([self.pattern.xs.mean(), self.pattern.ys.mean()]).round().astype(int)
+            # On a torus, this picks the copy of each cell that is nearest to the centre.
+            near = self.pattern.shifted(-self.centre[0], -self.centre[1])
+            middle = np.array([near.xs.mean(), near.ys.mean()]).round().astype(int) + self.centre
             x, y = np.clip(self.centre, middle - slack, middle + slack).tolist()
             self.centre = x, y

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
-from math import ceil, floor
+from math import ceil, floor, lcm
 from typing import NamedTuple
 
 from satlife.errors import InputError
 from satlife.pattern import Bounds, SparsePattern
+from satlife.rules import Rule
 from satlife.simulate.cycle import short_cycle
 from satlife.simulate.identify import identify
 from satlife.simulate.sparse import advance, generations
@@ -19,6 +20,7 @@ _MOST_CELLS = 20_000_000
 _USUAL_PANELS, _MOST_USUAL_PANELS = 8, 64
 _USUAL_FRAMES, _LONGEST_USUAL_STORY = 100, 300
 _GUN_MARGIN = 8
+_TILED_SIDE = 24
 _QUICK_WORK = 3_000_000
 
 
@@ -39,21 +41,32 @@ def strip_length(pattern: SparsePattern) -> int:
 
 def strip(pattern: SparsePattern, count: int | None) -> Scene:
     frames = _frames(pattern, count or strip_length(pattern))
-    return Scene(frames, Bounds.around((frame.bounds for frame in frames), margin=1))
+    view = Bounds.around((frame.bounds for frame in frames), margin=1)
+    return Scene(frames, with_whole_tiles(view, pattern.rule))
+
+
+def with_whole_tiles(view: Bounds, rule: Rule) -> Bounds:
+    """The view, but along each axis that wraps, the whole grid; a small one several times."""
+    if not rule.torus:
+        return view
+    (left, width), (top, height) = (
+        (-(side // 2), side * max(1, _TILED_SIDE // side)) if side else seen
+        for side, seen in ((rule.torus.width, view[::2]), (rule.torus.height, view[1::2]))
+    )
+    return Bounds(left, top, width, height)
 
 
 def animation(pattern: SparsePattern, count: int | None) -> Scene:
     """A loop with no seam for whatever repeats or is a gun; otherwise the start of its story."""
     fields = identify(pattern, work=_QUICK_WORK)
-    if (
-        fields["apgcode"]
-        and not fields["generation"]
-        and (count or fields["period"] <= MOST_FRAMES)
-    ):
+    if fields["kind"] in ("still life", "oscillator", "spaceship"):
         period = fields["period"]
-        frames = _frames(pattern, count or period)
-        drift = Fraction(-fields["dx"], period), Fraction(-fields["dy"], period)
-        return Scene(frames, _moving_view(frames, drift), drift, len(frames) % period == 0)
+        loop = lcm(period, len(pattern.rule.backgrounds))
+        if count or loop <= MOST_FRAMES:
+            frames = _frames(pattern, count or loop)
+            drift = Fraction(-fields["dx"], period), Fraction(-fields["dy"], period)
+            view = with_whole_tiles(_moving_view(frames, drift), pattern.rule)
+            return Scene(frames, view, drift, len(frames) % loop == 0)
     if fields["kind"] == "gun" and count is None and fields["period"] <= MOST_FRAMES:
         view = Bounds.around([pattern.bounds], _GUN_MARGIN)
         # By the generation in which it was recognised, its streams reach out of the view.
