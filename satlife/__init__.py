@@ -12,7 +12,9 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Answer",
+    "GridQuery",
     "InputError",
+    "ParentQuery",
     "Pattern",
     "Query",
     "SatlifeError",
@@ -27,7 +29,7 @@ __all__ = [
 if TYPE_CHECKING:
     from satlife.errors import InputError, SatlifeError, SearchTimeout, SolverError
     from satlife.pattern import Pattern
-    from satlife.query import Query, Settings
+    from satlife.query import GridQuery, ParentQuery, Query, Settings
     from satlife.search.api import find, find_all, optimize
     from satlife.verify import Answer
 else:

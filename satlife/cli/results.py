@@ -6,7 +6,8 @@ import sys
 from typing import TYPE_CHECKING, Any, TextIO
 
 from satlife.cli.report import Exit, json_line, note
-from satlife.query import Question
+from satlife.formats.rle import write_rle
+from satlife.query import GridQuery, ParentQuery, Query, Question
 from satlife.search.goal import Goal
 from satlife.simulate.label import describe, labels
 from satlife.verify import Answer
@@ -38,8 +39,7 @@ class Results:
         if self._captions or self._stream.isatty():
             self._progress.clear()
         labelled = self._as_json or self._captions
-        rule = answers[0].pattern.rule
-        names = labels([a._phases for a in answers], rule) if labelled else [{}] * len(answers)
+        names = self._labels(answers) if labelled else [{}] * len(answers)
         for answer, label in zip(answers, names, strict=True):
             self._show_one(answer, label)
         self._stream.flush()
@@ -57,8 +57,8 @@ class Results:
     def summarise(self, stopped: Exit | None, seconds: float | None = None) -> Exit:
         outcome = stopped or (Exit.FOUND if self._count else Exit.NONE)
         details: dict[str, Any] = {} if seconds is None else {"seconds": round(seconds, 3)}
-        if outcome is Exit.NONE and self._question._impossible:
-            details["reason"] = self._question._impossible
+        if outcome is Exit.NONE and self._reason:
+            details["reason"] = self._reason
         if self._goal.optimises and self._count:
             details |= {"population": self._best, "optimal": stopped is None}
         if self._as_json:
@@ -69,14 +69,34 @@ class Results:
             note(message)
         return outcome
 
+    @property
+    def _reason(self) -> str | None:
+        return self._question._impossible or self._question._none_means
+
+    def _labels(self, answers: list[Answer]) -> list[dict[str, Any]]:
+        question = self._question
+        if isinstance(question, ParentQuery):
+            kind = "parent" if question.generations == 1 else "ancestor"
+            return [{"kind": kind, "margin": question._margin}] * len(answers)
+        if isinstance(question, GridQuery):
+            return [{"kind": "grid"}] * len(answers)
+        assert isinstance(question, Query)
+        if question._wrap:
+            kind = "agar" if question._wrap.is_torus else "wick"
+            return [{"kind": kind, "wrap": question.wrap}] * len(answers)
+        if answers[0].rule_range:
+            return [labels([answer._phases], answer.pattern.rule)[0] for answer in answers]
+        return labels([answer._phases for answer in answers], answers[0].pattern.rule)
+
     def _show_one(self, answer: Answer, label: dict[str, Any]) -> None:
-        rle, population = answer.rle, answer.population
+        population = answer.population
         if self._as_json:
-            self._stream.write(json_line("pattern", rle=rle, population=population, **label))
+            fields = {"rle": answer.rle, "population": population, **label, **_extras(answer)}
+            self._stream.write(json_line("pattern", **fields))
         else:
             if self._captions:
                 self._caption(answer, label)
-            self._stream.write(rle + "\n")
+            self._stream.write(_text(answer))
         self._count += 1
         self._best = population
 
@@ -85,14 +105,15 @@ class Results:
         if self._pictures:
             plain = not sys.stderr.encoding.lower().startswith("utf")
             note("\n" * bool(self._count) + text_picture(answer.pattern, ascii_only=plain))
-        note(f"{describe(label)}, population {answer.population}")
+        name = describe(label) if "period" in label else label["kind"]
+        note(f"{name}, population {answer.population}")
 
     def _last_words(self, outcome: Exit) -> str:
         noun = "placement" if self._goal is Goal.PLACEMENTS else "object"
         listed = f"{self._count:,} {noun}{'s' * (self._count != 1)}"
         extreme = "greatest" if self._goal is Goal.MAXIMIZE else "least"
         if outcome is Exit.NONE:
-            reason = self._question._impossible
+            reason = self._reason
             return f"None: {reason}." if reason else "None: it is proved that there is no answer."
         if outcome is Exit.FOUND:
             if self._goal.optimises:
@@ -106,3 +127,24 @@ class Results:
         if self._goal.optimises:
             return f"{start}: population {self._best} is the best so far, not proved {extreme}."
         return f"{start}: {listed} so far; there may be more."
+
+
+def _extras(answer: Answer) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if answer.rule_range:
+        fields["min_rule"], fields["max_rule"] = answer.rule_range
+    if answer.later:
+        fields["generations"] = [answer.rle, *map(write_rle, answer.later)]
+    if answer._tile:
+        fields["background"] = list(map(write_rle, answer._tile))
+    return fields
+
+
+def _text(answer: Answer) -> str:
+    lines = ["#C works in {}..{}".format(*answer.rule_range)] if answer.rule_range else []
+    lines.append(answer.rle)
+    for t, pattern in enumerate(answer.later, 1):
+        lines += [f"#C generation {t}", write_rle(pattern)]
+    for t, pattern in enumerate(answer._tile):
+        lines += [f"#C background, generation {t}", write_rle(pattern)]
+    return "\n".join(lines) + "\n"

@@ -24,7 +24,7 @@ def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
     """`x` and `y` are the cells of the box and band, in search order."""
     starts = _starts(problem, query)
     _add_front(problem, query, x, y, compares_generations=len(starts) > 1)
-    mirrors = _mirrors(problem, query)
+    mirrors = usable_mirrors(problem, query)
     t = np.arange(query.period)
     own = problem.sites(x[:, None], y[:, None], t)
 
@@ -63,7 +63,7 @@ def _starts(problem: Problem, query: Query) -> range:
     return starts if obstacle is None else range(1)
 
 
-def _mirrors(problem: Problem, query: Query) -> list[Transform]:
+def usable_mirrors(problem: Problem, query: Query) -> list[Transform]:
     """One usable reflection or turn for each different image, the identity first."""
     group = query._symmetry.elements
     mirrors = [Transform.IDENTITY]

@@ -8,13 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from satlife.encode.cellmap import CellMap
+from satlife.encode.grid import lower_grid
 from satlife.encode.numbering import number_sites
+from satlife.encode.parent import lower_parent
 from satlife.encode.periodic import lower_periodic
 from satlife.encode.population import Objective, add_bounds, add_objective
 from satlife.encode.problem import Note, Problem
 from satlife.encode.scan import Scan
 from satlife.encode.steps import add_steps
-from satlife.query import Question, Settings
+from satlife.encode.transitions import add_unknown_steps
+from satlife.query import GridQuery, ParentQuery, Query, Question, Settings
+from satlife.rules.unknown import RuleRange
 from satlife.sat.formula import TRUE, Formula
 
 
@@ -32,6 +36,11 @@ class Encoding:
 
 
 def lower(question: Question, settings: Settings) -> Problem:
+    if isinstance(question, GridQuery):
+        return lower_grid(question, settings)
+    if isinstance(question, ParentQuery):
+        return lower_parent(question, settings)
+    assert isinstance(question, Query)
     return lower_periodic(question, settings)
 
 
@@ -48,7 +57,11 @@ def encode(
     formula = Formula(check_time)
     variables = number_sites(problem, formula)
     shown = formula.variables_by_purpose["cells"]
-    method = add_steps(variables, settings.encoding)
+    if isinstance(problem.rule, RuleRange):
+        method = add_unknown_steps(variables, problem.rule)
+        problem.projection = problem.decoded  # one start has different futures in different rules
+    else:
+        method = add_steps(variables, settings.encoding)
     for condition in problem.conditions:
         condition(variables)
     add_bounds(variables, question)
@@ -56,7 +69,7 @@ def encode(
     projection = set(np.abs(variables.states[problem.projection, 1:]).ravel().tolist()) - {TRUE}
     return Encoding(
         formula,
-        CellMap(variables.states[problem.generations, 1:]),
+        CellMap(variables.states[problem.decoded, 1:]),
         shown,
         tuple(sorted(projection)),
         tuple(levels),

@@ -23,7 +23,7 @@ def exclude_empty(variables: Variables, x: Sites, y: Sites) -> None:
 
 def exclude_shorter_periods(variables: Variables, query: Query, x: Sites, y: Sites) -> None:
     problem = variables.problem
-    for prime in _prime_factors(query.period // len(query._rule.backgrounds)):
+    for prime in prime_factors(query.period // len(query._rule.backgrounds)):
         for motion in _roots(query, prime):
             # The cells of generation 0 that no cell of the box comes from must be empty too.
             u, v = motion.inverse(x, y)
@@ -34,7 +34,7 @@ def exclude_shorter_periods(variables: Variables, query: Query, x: Sites, y: Sit
             differ_somewhere(variables.formula, "no shorter period", later, start)
 
 
-def _prime_factors(number: int) -> Iterator[int]:
+def prime_factors(number: int) -> Iterator[int]:
     for factor in range(2, number + 1):
         if number % factor == 0:
             yield factor

@@ -5,19 +5,24 @@ Each function returns the reason why its move is not usable, or None if it is.
 
 from __future__ import annotations
 
-from satlife.geometry import Transform
+from satlife.encode.invariance import keeps_constraints
+from satlife.geometry import Motion, Transform
 from satlife.query import Query
 
 
 def against_slide(query: Query, slide: tuple[int, int]) -> str | None:
     if query.known:
         return "known cells would move with a slide"
+    if (wrap := query._wrap) and ((wrap.in_x and slide[0]) or (wrap.in_y and slide[1])):
+        return "the box wraps that way"
     if query._transform(*slide) != slide:
         return f"the transform {query.transform} does not allow a slide toward the front"
     if any(element(*slide) != slide for element in query._symmetry.elements):
         return f"the symmetry {query.symmetry} does not allow a slide toward the front"
     if query._banded and slide[0] != slide[1]:
         return "a slide toward the front would leave the diagonal band"
+    if not keeps_constraints(query, Motion(dx=-slide[0], dy=-slide[1]), slides=True):
+        return "a slide toward the front changes the constraints"
     return None
 
 
@@ -29,6 +34,8 @@ def against_mirror(query: Query, mirror: Transform) -> str | None:
         return "the box is not square"
     if not query._keeps_band(mirror):
         return "it does not keep the band"
+    if query._wrap and not query._wrap.is_kept_by(mirror):
+        return "it changes how the edges are joined"
     if mirror(query.dx, query.dy) != (query.dx, query.dy):
         return "it changes the displacement"
     if mirror @ query._transform != query._transform @ mirror:
@@ -40,6 +47,8 @@ def against_mirror(query: Query, mirror: Transform) -> str | None:
     known = {cell for cell in query.known if query._contains(*cell[:2])}
     if {(*motion(x, y), t, state) for x, y, t, state in known} != known:
         return "it changes the known cells"
+    if not keeps_constraints(query, motion):
+        return "it changes the constraints"
     return None
 
 
@@ -57,4 +66,6 @@ def against_time_step(query: Query) -> str | None:
     moving = query._repeat != query._in_box(Transform.IDENTITY)
     if query.skip_subsymmetry and moving and held != set(Transform):
         return "later generations may gain a symmetry that the rule lacks"
+    if not keeps_constraints(query, Motion(), later=len(query._backgrounds)):
+        return "a later start changes the constraints"
     return None

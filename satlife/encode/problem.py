@@ -25,11 +25,21 @@ class Note(NamedTuple):
     why: str
 
 
+def narrow_scan(width: int, height: int, order: str) -> Scan:
+    """In the given order, or else the one with the shorter lines."""
+    automatic = "row" if width <= height else "column"
+    return Scan(automatic if order == "automatic" else order, width, height)
+
+
 class Problem:
     """A rule over the sites (x, y, t) of a box and a margin around it. A site is an index."""
 
-    def __init__(self, rule: Rule, scan: Scan, layers: int, margin: int = 2) -> None:
+    def __init__(
+        self, rule: Rule, scan: Scan, layers: int, margin: int, cycle: tuple[int, ...]
+    ) -> None:
         self.rule = rule
+        self.cycle = cycle  # the states that count as empty, from layer 0 round
+        self.fold: Callable[[Any, Any], tuple[Any, Any]] = lambda x, y: (x, y)  # joins edges
         self.scan = scan
         self.margin = margin
         self.shape = (layers, scan.height + 2 * margin, scan.width + 2 * margin)
@@ -43,19 +53,31 @@ class Problem:
         self.ordered = True  # branching in search order beats the solver's own heuristic
         self.notes: list[Note] = []
         nothing = np.zeros((0, 0, 0), np.int64)
-        self.generations: Sites = nothing  # [t, y, x]: what is counted, exported and decoded
+        self.generations: Sites = nothing  # [t, y, x]: what is counted
+        self.decoded: Sites = nothing  # [t, y, x]: what is exported and decoded
         self.projection: Sites = nothing  # what tells answers apart; it must fix all other sites
 
     def sites(self, x: Any, y: Any, t: Any) -> Sites:
         """Beyond the margin this gives the layer's corner, which a lowering pins to background."""
         _, height, width = self.shape
-        x, y = np.asarray(x) + self.margin, np.asarray(y) + self.margin
+        x, y = self.fold(np.asarray(x), np.asarray(y))
+        x, y = x + self.margin, y + self.margin
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         found: Sites = np.asarray(t) * (height * width) + np.where(inside, y * width + x, 0)
         return found
 
+    def box(self, layers: int) -> Sites:
+        """[t, y, x]: the sites of the box in the first layers."""
+        t, y, x = np.indices((layers, self.scan.height, self.scan.width))
+        return self.sites(x, y, t)
+
+    def within(self, reach: int) -> NDArray[np.bool_]:
+        """Which sites are at most this far from the box."""
+        across = (self.x >= -reach) & (self.x < self.scan.width + reach)
+        return across & (self.y >= -reach) & (self.y < self.scan.height + reach)
+
     def backgrounds(self, sites: Sites) -> Sites:
-        cycle = np.array(self.rule.backgrounds)
+        cycle = np.array(self.cycle)
         found: Sites = cycle[self.t[sites] % len(cycle)]
         return found
 

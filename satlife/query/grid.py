@@ -92,6 +92,11 @@ class GridQuery(Question):
         return any("'" in row for layer in self.cells[1:] for row in layer)
 
     @property
+    def _is_plain(self) -> bool:
+        """Whether an answer is just its generation 0, run in an empty plane."""
+        return self.background is None and not self._has_exemptions
+
+    @property
     def _margin(self) -> int:
         """Enough background for the neighbours of the ring, and for one whole tile."""
         return max(2, len(self._tile[0]), len(self._tile[0][0]))

@@ -3,12 +3,25 @@
 from __future__ import annotations
 
 from satlife.pattern import canonical_form
-from satlife.query import Question
+from satlife.query import GridQuery, Query, Question
 from satlife.verify import Answer
+from satlife.verify.wrapped import wrapped_form
 
 
 def object_key(question: Question, answer: Answer) -> bytes:
-    """Equal if shifting, running, and the rule's reflections and turns relate the answers."""
-    rule = answer.pattern.rule
-    phases = answer._phases[:: len(rule.backgrounds)]
-    return canonical_form(phases, rule.symmetries, answer.pattern.background)
+    """Equal if shifting, running, and the rule's reflections and turns relate the answers.
+
+    Ancestors and grids need not repeat, so they are not run. With an unknown rule, one pattern is
+    a different object in each different range.
+    """
+    transforms, background = question._rule.symmetries, answer.pattern.background
+    rules = repr(answer.rule_range).encode() if answer.rule_range else b""
+    if not isinstance(question, Query):
+        if isinstance(question, GridQuery) and not question._is_plain:
+            return answer._phases.tobytes()
+        return rules + canonical_form([answer.pattern.cells], transforms, background)
+    phases = answer._phases[:: len(question._backgrounds)]
+    if wrap := question._wrap:
+        kept = [transform for transform in transforms if wrap.is_kept_by(transform)]
+        return rules + min(wrapped_form(question, p, each) for p in phases for each in kept)
+    return rules + canonical_form(phases, transforms, background)

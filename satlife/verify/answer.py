@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from satlife.errors import SolverError
 from satlife.formats.rle import write_rle
 from satlife.pattern import Cells, Pattern, counted_state
-from satlife.query.population import PopulationBounds
-from satlife.rules import Rule
+from satlife.query import Question
 
 
 class WrongAnswer(SolverError):
@@ -20,11 +19,19 @@ class WrongAnswer(SolverError):
 
 @dataclass(frozen=True)
 class Answer:
-    """Generation 0 as it sits in the box, and the population that the query's bounds apply to."""
+    """Generation 0 as it sits in the box, and the population that the query's bounds apply to.
+
+    `later` holds generations 1, 2, ... of a grid, where generation 0 does not determine them.
+    With an unknown rule, `rule_range` names the least and the greatest rule that the answer
+    works in; the pattern has the least.
+    """
 
     pattern: Pattern
     population: int
     _phases: Cells = field(repr=False, compare=False)  # [generation, y, x]
+    later: tuple[Pattern, ...] = field(default=(), kw_only=True)
+    rule_range: tuple[str, str] | None = field(default=None, kw_only=True)
+    _tile: tuple[Pattern, ...] = field(default=(), kw_only=True, repr=False)  # if it was unknown
 
     @property
     def rle(self) -> str:
@@ -36,9 +43,10 @@ def require(holds: object, fault: str) -> None:
         raise WrongAnswer(f"a model failed verification: {fault}")
 
 
-def checked_populations(bounds: PopulationBounds, rule: Rule, phases: Cells) -> list[int]:
+def checked_populations(bounds: Question, phases: Cells) -> list[int]:
     """The population of each of `phases[answer, generation, y, x]`, which must be in bounds."""
-    counted = [counted_state(rule.background(t)) for t in range(phases.shape[1])]
+    cycle = bounds._backgrounds
+    counted = [counted_state(cycle[t % len(cycle)]) for t in range(phases.shape[1])]
     each: NDArray[np.int64] = (phases == np.array(counted, np.uint8)[:, None, None]).sum((2, 3))
     chosen = bounds.population_generation
     populations = each.min(axis=1) if chosen is None else each[:, chosen]

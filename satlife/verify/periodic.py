@@ -7,16 +7,19 @@ import numpy as np
 from satlife.geometry import Transform
 from satlife.pattern import Cells, Pattern, cropped, transformed
 from satlife.query import Query
+from satlife.rules import Rule
 from satlife.simulate.dense import padded, step_growing
 from satlife.verify.answer import Answer, checked_populations, require
+from satlife.verify.conditions import check_conditions
+from satlife.verify.wrapped import read_plane
 
 
-def verify_periodic(query: Query, starts: Cells) -> list[Answer]:
-    rule = query._rule
+def verify_periodic(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
+    starts = cells[:, 0]
     background = rule.background(0)
     require(starts.shape[1:] == (query.height, query.width), "it is not the size of the box")
     require((starts != background).any(axis=(1, 2)), "it is empty")
-    history = _history(query, starts)
+    history = _history(query, starts, rule)
     phases = history[:, :-1, 1:-1, 1:-1]
     _check_repeat(query, starts, history[:, -1])
     for element in query._symmetry.elements[1:]:
@@ -28,16 +31,16 @@ def verify_periodic(query: Query, starts: Cells) -> list[Answer]:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
     if query.skip_subsymmetry:
         require(not any(_has_more_symmetry(query, h) for h in history), "it has more symmetry")
-    populations = checked_populations(query, rule, phases)
+    check_conditions(query, query._conditions, lambda x, y, t: read_plane(query, phases, x, y, t))
+    populations = checked_populations(query, phases)
     return [
         Answer(Pattern(generations[0].copy(), rule, background), population, generations)
         for generations, population in zip(phases, populations, strict=True)
     ]
 
 
-def _history(query: Query, starts: Cells) -> Cells:
+def _history(query: Query, starts: Cells, rule: Rule) -> Cells:
     """Generations 0 to P, with the ring around the box. Beyond that ring nothing can happen."""
-    rule = query._rule
     y, x = np.mgrid[-1 : query.height + 1, -1 : query.width + 1]
     outside = ~query._contains(x, y)
     planes = [padded(starts, 1, rule.background(0))]

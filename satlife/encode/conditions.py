@@ -1,0 +1,99 @@
+"""Lowering the conditions that constraints come to. See encodings/lowerings.md."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+
+from satlife.encode.exclusions import prime_factors
+from satlife.encode.problem import Problem, Sites, Variables
+from satlife.query.conditions import Condition, Kind
+from satlife.rules import ALIVE
+from satlife.sat import counters
+from satlife.sat.formula import FALSE, TRUE, Literals
+from satlife.sat.lex import differ_somewhere
+
+PURPOSE = "constraints"
+
+
+def add_conditions(
+    problem: Problem,
+    conditions: Iterable[Condition],
+    locate: Callable[[Sites, Sites, Sites], Sites],
+) -> None:
+    """`locate` gives the site of any cell of the plane."""
+    for condition in conditions:
+        sites = locate(*np.moveaxis(np.array(condition.rows, np.int64), -1, 0))
+        if condition.kind is Kind.STATE:
+            problem.pin(sites, condition.least)
+        elif condition.kind is Kind.EQUAL:
+            problem.tie(*sites.T)
+        elif condition.kind is Kind.UNEQUAL and problem.rule.states == 2:
+            problem.tie(sites[:, 0], sites[:, 1], opposite=True)
+        else:
+            # Chains and running totals suit the solver if they advance as it does.
+            keys = problem.scan.keys(problem.x[sites[:, 0]], problem.y[sites[:, 0]])
+            problem.conditions.append(partial(_add, condition, sites[np.lexsort(keys[::-1])]))
+
+
+def _add(condition: Condition, sites: Sites, variables: Variables) -> None:
+    formula, states = variables.formula, variables.states[sites]
+    match condition.kind:
+        case Kind.UNEQUAL:
+            formula.clauses(PURPOSE, -states[:, 0], -states[:, 1])
+        case Kind.NOT_EQUAL:
+            differ_somewhere(formula, PURPOSE, states[:, 0, 1:], states[:, 1, 1:])
+        case Kind.POPULATION:
+            _bound(variables, condition, variables.counted(sites))
+        case Kind.CHANGES:
+            _bound(variables, condition, _changes(variables, states))
+        case Kind.GROWTH:
+            _bound(variables, condition, _growth(variables, *states[..., ALIVE].T))
+        case Kind.FULL_PERIOD_OR_STABLE:
+            _full_period(variables, states, _changes(variables, states))
+        case Kind.FULL_PERIOD:
+            occupied = variables.occupied(sites)
+            active = formula.variables(PURPOSE, len(sites))
+            formula.clauses(PURPOSE, -occupied, active[:, None])
+            formula.rows(PURPOSE, np.column_stack([-active, occupied]))
+            _full_period(variables, states, active)
+
+
+def _bound(variables: Variables, condition: Condition, literals: Literals) -> None:
+    if condition.least:
+        counters.at_least(variables.formula, PURPOSE, literals, condition.least)
+    if condition.most is not None:
+        counters.at_most(variables.formula, PURPOSE, literals, condition.most)
+
+
+def _changes(variables: Variables, states: Literals) -> Literals:
+    """For `states[cell, generation, state]`, whether each cell has more than one state."""
+    open_cells = (states != states[:, :1]).any(axis=(1, 2))
+    changes = np.full(len(states), FALSE, np.int32)
+    changes[open_cells] = fresh = variables.formula.variables(PURPOSE, int(open_cells.sum()))
+    states = states[open_cells]
+    variables.formula.clauses(PURPOSE, -states[:, :-1], states[:, 1:], fresh[:, None, None])
+    for state in range(states.shape[2]):
+        variables.formula.rows(PURPOSE, np.column_stack([-fresh, -states[:, :, state]]))
+    return changes
+
+
+def _growth(variables: Variables, before: Literals, after: Literals) -> Literals:
+    possible = (before != after) & (before != TRUE) & (after != FALSE)
+    grows = np.full(len(before), FALSE, np.int32)
+    grows[possible] = fresh = variables.formula.variables(PURPOSE, int(possible.sum()))
+    before, after = before[possible], after[possible]
+    variables.formula.clauses(PURPOSE, before, -after, fresh)
+    variables.formula.clauses(PURPOSE, -fresh, np.stack([-before, after]))
+    return grows
+
+
+def _full_period(variables: Variables, states: Literals, active: Literals) -> None:
+    period = states.shape[1]
+    for prime in prime_factors(period):
+        step = period // prime
+        for cell, when in zip(states[..., 1:], active.tolist(), strict=True):
+            if when != FALSE:
+                differ_somewhere(variables.formula, PURPOSE, cell[step:], cell[:-step], when)

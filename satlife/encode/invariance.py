@@ -1,0 +1,74 @@
+"""Whether a move keeps a query's custom constraints. See encodings/lowerings.md.
+
+The constraints are broken into *facts* about the sites of the box. A move keeps them if it turns
+each fact into one of them again, or into a truism. That may miss a move, which only costs time.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache
+
+from satlife.geometry import Motion
+from satlife.query import Query
+from satlife.query.conditions import Condition, Kind, Site
+
+# Beyond this many rows, looking for usable moves would take longer than encoding.
+MOST_ROWS = 100_000
+
+_Term = Site | int  # a site of the box, or the state of one that is known to be empty
+
+
+@lru_cache(maxsize=64)
+def keeps_constraints(query: Query, motion: Motion, later: int = 0, slides: bool = False) -> bool:
+    """The moved pattern has at each cell what the old one had at `motion(cell)`, `later`
+    generations on. If it `slides`, the old one's cells that are not read are empty."""
+    conditions = query._conditions
+    if not conditions:
+        return True
+    if sum(len(condition.rows) for condition in conditions) > MOST_ROWS:
+        return False
+    frame, back = query._frame, motion.inverse
+
+    def term(site: Site) -> _Term:
+        x, y = query._fold(*site[:2])
+        return (x, y, site[2]) if query._contains(x, y) else frame.background(site[2])
+
+    def old(site: Site) -> _Term:
+        found = term(site)
+        if slides and not isinstance(found, int) and not query._is_free(*back(*found[:2])):
+            return frame.background(site[2])
+        return found
+
+    def moved(site: Site) -> _Term:
+        if isinstance(found := term(site), int):
+            return found
+        return old(frame.sites([motion(*found[:2])], found[2] + later)[0])
+
+    held = {fact for condition in conditions for fact in _facts(condition, old)}
+    return all(fact in held for condition in conditions for fact in _facts(condition, moved))
+
+
+def _facts(condition: Condition, term: Callable[[Site], _Term]) -> Iterator[Hashable]:
+    kind, bounds = condition.kind, (condition.least, condition.most)
+    rows = ([term(site) for site in row] for row in condition.rows)
+    if kind is Kind.STATE:
+        rows, kind = ([*row, condition.least] for row in rows), Kind.EQUAL
+    sets = map(frozenset, rows)
+    if kind is Kind.EQUAL:
+        yield from ((kind, terms) for terms in sets if len(terms) > 1)
+    elif kind is Kind.UNEQUAL:
+        yield from ((kind, terms) for terms in sets)
+    elif kind is Kind.NOT_EQUAL:
+        yield kind, frozenset(terms for terms in sets if len(terms) > 1)
+    elif kind is Kind.CHANGES:
+        yield kind, bounds, frozenset(Counter(terms for terms in sets if len(terms) > 1).items())
+    elif kind is Kind.POPULATION:
+        yield kind, bounds, frozenset(Counter(filter(_has_site, sets)).items())
+    else:
+        yield from ((kind, terms) for terms in sets if _has_site(terms))
+
+
+def _has_site(terms: frozenset[_Term]) -> bool:
+    return not all(isinstance(each, int) for each in terms)

@@ -1,0 +1,64 @@
+"""Lowering a `parent` query to a Problem. See encodings/lowerings.md."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+
+from satlife.encode.breaking import BITS_COMPARED, MIRROR
+from satlife.encode.problem import Note, Problem, Sites, Variables, narrow_scan
+from satlife.geometry import Transform
+from satlife.pattern import transformed
+from satlife.query import ParentQuery, Settings
+from satlife.sat.lex import no_smaller
+
+
+def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
+    width, height, margin = query._width, query._height, query._margin
+    scan = narrow_scan(width, height, settings.order)
+    problem = Problem(query._rule, scan, query.generations + 1, 2, query._backgrounds)
+    problem.ordered = False
+    problem.decoded = problem.generations = problem.box(query.generations + 1)
+    target = np.array([[-1 if s is None else s for s in row] for row in query.target])
+    final = problem.generations[-1, margin : height - margin, margin : width - margin]
+    problem.pin(final[target >= 0], target[target >= 0])
+
+    if query._is_free:
+        matters = np.zeros(problem.shape, bool)
+        matters[-1].flat[final[target >= 0] % matters[-1].size] = True
+        for t in reversed(range(query.generations)):
+            for dx, dy in (*query._rule.neighbourhood, (0, 0)):
+                matters[t] |= np.roll(matters[t + 1], (dy, dx), (0, 1))
+        free = matters.ravel()
+        problem.steps = free & (problem.t > 0)
+    else:
+        free = problem.within(0) & (problem.t < query.generations)
+        free[final] = True
+        problem.steps = problem.within(1) & (problem.t > 0)
+    empty = (~free).nonzero()[0]
+    problem.pin(empty, problem.backgrounds(empty))
+    problem.projection = problem.generations[0]
+
+    mirrors = [
+        mirror
+        for mirror in query._rule.symmetries[1:]
+        if settings.breaking and np.array_equal(transformed(target, mirror), target)
+    ]
+    problem.conditions.append(partial(_compare, problem.generations[0], mirrors))
+    why = "no reflection or turn keeps both the pattern and the rule"
+    if mirrors:
+        why = f"compared with its image under {' '.join(map(str, mirrors))}"
+    elif not settings.breaking:
+        why = "--no-breaking or --placements asks for every placement"
+    problem.notes.append(Note(MIRROR, bool(mirrors), why))
+    return problem
+
+
+def _compare(start: Sites, mirrors: list[Transform], variables: Variables) -> None:
+    problem = variables.problem
+    x, y = problem.scan.sort(problem.x[start.ravel()], problem.y[start.ravel()])
+    number = variables.digits(start[y, x])
+    for mirror in mirrors:
+        image = problem.sites(*mirror.in_box(*start.shape[::-1])(x, y), 0)
+        no_smaller(variables.formula, MIRROR, number, variables.digits(image), BITS_COMPARED)
