@@ -23,7 +23,14 @@ def _read(
     dx: Annotated[int | None, _number("DX", "Cells to the left in each period.")] = None,
     dy: Annotated[int | None, _number("DY", "Cells upward in each period.")] = None,
     rule: Annotated[
-        str | None, option("Pattern", "-r", "--rule", metavar="RULE", help="By default B3/S23.")
+        str | None,
+        option(
+            "Pattern",
+            "-r",
+            "--rule",
+            metavar="RULE",
+            help="By default B3/S23. Any of many: pB3a-c/S23, or B3/S23..B38/S238.",
+        ),
     ] = None,
     symmetry: Annotated[
         str | None,
@@ -61,6 +68,15 @@ def _read(
         str | None,
         option("Pattern", metavar="FILE", help="Known cells: one RLE a generation, ? for unknown."),
     ] = None,
+    constraints: Annotated[
+        str | None, option("Pattern", metavar="FILE", help="Custom constraints, in JSON or TOML.")
+    ] = None,
+    wrap: Annotated[
+        str | None,
+        option(
+            "Pattern", metavar="AXES", help="Join edges: x, y or xy; with a shift, x+1 or x,y-2."
+        ),
+    ] = None,
     config: Annotated[
         str | None,
         option("Pattern", "-C", "--config", metavar="FILE", help="An rlifesrc config file."),
@@ -78,6 +94,8 @@ def _read(
     satlife find 8 8 5 -s D4Ortho    a symmetric oscillator of period 5
     satlife find 4 4 --all           every still life that fits 4 x 4
     """
+    if [known, constraints, config].count("-") > 1:
+        raise InputError("only one file can come from standard input")
     fields: Fields = {}
     if config is not None:
         from satlife.formats.config import read_config
@@ -96,6 +114,7 @@ def _read(
         symmetry=symmetry,
         transform=transform,
         diagonal_width=diagonal_width,
+        wrap=wrap,
         subperiods=subperiods or None,
         skip_subsymmetry=skip_subsymmetry or None,
     )
@@ -104,7 +123,11 @@ def _read(
         from satlife.formats.known import read_known
 
         query = replace(query, known=query.known + read_known(known, query._rule))
-    return Asked(query, (known, config), preferences)
+    if constraints is not None:
+        from satlife.formats.constraints import with_constraints
+
+        query = with_constraints(query, constraints)
+    return Asked(query, (known, constraints, config), preferences)
 
 
 read_question = compose(_read, bounds=population_options)

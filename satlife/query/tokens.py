@@ -45,7 +45,7 @@ def parse_token(word: str) -> Token:
 def check_not_a_picture(words: Sequence[str]) -> None:
     """LLS takes each of these for a variable's name, and answers another question in silence."""
     advice = "write each cell as 0, 1, * or a name, with spaces between"
-    for word in words:
+    for word in dict.fromkeys(words):
         if re.fullmatch(r"[.oO*X?]*\.[.oO*X?]*", word) or (
             len(words) == 1 and re.fullmatch(r"(?:[01*?]'?){2,}|[oOX*?]{2,}|[bo]{3,}", word)
         ):
@@ -84,7 +84,7 @@ def tidy_layers(layers: object, what: str) -> Layers:
                 width = width or len(words)
                 if len(words) != width or not words:
                     raise InputError(f"it has {len(words)} cells, and the first row {width}")
-                check_not_a_picture(list(dict.fromkeys(words)) * min(len(words), 2))
+                check_not_a_picture(words)
                 rows.append(" ".join(str(parse_token(word)) for word in words))
             except InputError as error:
                 raise InputError(f"row {y} of generation {t} of {what}: {error}") from None

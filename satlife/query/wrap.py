@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Transform
+from satlife.rules.torus import Torus, parse_torus
 
 _SHIFT = "([-+][0-9]{1,9})?"
 
@@ -47,15 +48,14 @@ class Wrap(NamedTuple):
         return all(self.fold(*transform(*period)) == (0, 0) for period in self.periods)
 
     @property
-    def golly_suffix(self) -> str:
+    def in_golly(self) -> Torus:
         """Golly has no shifted tube, so that becomes a torus with room between the turns."""
         room = abs(self.drop + self.skew) + 4 if self.drop or self.skew else None
         width, height = (
             size if on else 0 if room is None else size + room
             for size, on in ((self.width, self.in_x), (self.height, self.in_y))
         )
-        skew, drop = (f"{shift:+}" if shift else "" for shift in (self.skew, self.drop))
-        return f":T{width}{skew},{height}{drop}"
+        return Torus(width, height, self.skew, self.drop)
 
 
 def parse_wrap(text: object, width: int, height: int) -> Wrap | None:
@@ -80,22 +80,15 @@ def parse_wrap(text: object, width: int, height: int) -> Wrap | None:
 
 def wrap_of_suffix(suffix: str, width: int, height: int) -> Wrap | None:
     """What follows the colon in a rule such as B3/S23:T8,6+1."""
-    size = "([0-9]{1,9})"
-    parts = re.fullmatch(f"[Tt]{size}{_SHIFT}(?:,{size}{_SHIFT})?", "".join(suffix.split()))
-    if not parts:
+    try:
+        torus = parse_torus(suffix)
+    except InputError as error:
+        raise InputError(f"cannot use the grid {quoted(':' + suffix)}: {error}") from None
+    if torus is None:
+        return None
+    if torus.width not in (0, width) or torus.height not in (0, height):
         raise InputError(
-            f"cannot use the grid {quoted(':' + suffix)}: of Golly's bounded grids only tori are "
-            "supported, such as :T8,6, :T8,0 or :T8,6+1"
+            f"the torus :{torus} is not the size of the {width} x {height} box; make them agree"
         )
-    across, down = int(parts[1]), int(parts[3] or parts[1])
-    skew, drop = parts[2] or "", parts[4] or ""
-    if across not in (0, width) or down not in (0, height):
-        raise InputError(
-            f"the torus {quoted(':' + suffix)} is not the size of the {width} x {height} box; "
-            "make them agree"
-        )
-    if (int(drop or 0) or int(skew or 0)) and not (across and down):
-        raise InputError(
-            f"Golly allows no shift on the tube {quoted(':' + suffix)}; use --wrap x+N or y+N"
-        )
-    return parse_wrap(f"x{drop}" * bool(across) + f"y{skew}" * bool(down), width, height)
+    across, down = f"x{torus.drop:+}" * bool(torus.width), f"y{torus.skew:+}" * bool(torus.height)
+    return parse_wrap(across + down, width, height)

@@ -39,7 +39,8 @@ def verify_wrapped(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
     if not query.subperiods and query.period > 1:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
     check_conditions(query, query._conditions, lambda x, y, t: read_plane(query, phases, x, y, t))
-    on_torus = replace(rule, name=rule.name + query._wrap.golly_suffix)
+    torus = query._wrap.in_golly
+    on_torus = replace(rule, name=f"{rule}:{torus}", torus=torus)
     return [
         Answer(Pattern(history[0].copy(), on_torus, background), population, history)
         for history, population in zip(phases, checked_populations(query, phases), strict=True)

@@ -1,0 +1,31 @@
+"""Files of custom constraints, in JSON or TOML. See docs/constraints.md."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from satlife.errors import InputError, quoted
+from satlife.formats.document import read_document
+from satlife.formats.text import source_name
+from satlife.query import GridQuery, Query
+from satlife.query.entries import check_keys, within
+
+VERSION = 1
+
+Constrained = TypeVar("Constrained", Query, GridQuery)
+
+
+def with_constraints(query: Constrained, path: str | Path) -> Constrained:
+    """The query, under the constraints in a file, or in standard input for `-`."""
+    document = read_document(path)
+    with within(source_name(path)):
+        if isinstance(document, list):
+            raise InputError('put the list under a key: {"constraints": [...]}')
+        version = document.get("version", VERSION) if isinstance(document, dict) else VERSION
+        if version != VERSION or isinstance(version, bool):
+            raise InputError(f"version: this satlife reads {VERSION}, not {quoted(version)}")
+        check_keys(document, ("constraints", "version", "name", "$schema"), ("constraints",))
+        assert isinstance(document, dict)
+        return replace(query, constraints=document["constraints"])

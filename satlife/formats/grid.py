@@ -1,0 +1,90 @@
+"""Logic Life Search's grids: generations of rows of tokens. See docs/grid.md."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+from pathlib import Path
+
+from satlife.errors import InputError
+from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.query.tokens import Layers, check_not_a_picture, parse_token, split_row
+
+LARGEST_GRID_FILE = 16 << 20
+
+_Row = tuple[int, list[str]]  # its line, and its tokens; none for a blank line
+
+
+def read_grid(path: str | Path) -> Layers:
+    """The grid in a file, or in standard input for `-`."""
+    return parse_grid(read_text(path, limit=LARGEST_GRID_FILE), source_name(path))
+
+
+def parse_grid(text: str, source: str = "the text") -> Layers:
+    rows = [
+        (number, split_row(line.partition("#")[0]))
+        for number, line in enumerate(unwrapped(text).split("\n"), 1)
+        if not line.lstrip().startswith("#")
+    ]
+    _drop_prose(rows)
+    layers = [list(layer) for filled, layer in groupby(rows, lambda row: bool(row[1])) if filled]
+    if not layers:
+        raise InputError(f"{source} holds no grid" if text.strip() else f"{source} is empty")
+    try:
+        for number, words in rows:
+            _check_words(number, words)
+        for t, layer in enumerate(layers):
+            _check_shape(t, layer, layers[0])
+    except InputError as error:
+        raise InputError(f"{source}, {error}") from None
+    return tuple(tuple(" ".join(words) for _, words in layer) for layer in layers)
+
+
+def _drop_prose(rows: list[_Row]) -> None:
+    """Blank the sentences before and after the grid, and nothing that could be a row of it."""
+    widths = {len(words) for _, words in rows if not _is_wordy(words)}
+    for indices in (range(len(rows)), reversed(range(len(rows)))):
+        for index in indices:
+            number, words = rows[index]
+            if not words:
+                continue
+            closed = words[-1][-1] in ".!?:"
+            apart = any(not other for _, other in rows[max(index - 1, 0) : index + 2])
+            if not _is_wordy(words) or not (closed or (apart and len(words) not in widths)):
+                break
+            if not closed and len(widths) < 2:
+                break  # every row is made of words
+            rows[index] = number, []
+
+
+def _is_wordy(words: list[str]) -> bool:
+    plain = sum(bool(re.fullmatch(r"\(?[^\W\d_]{2,}(?:'[a-z]+)?[.!?:;)]*", w)) for w in words)
+    return bool(words) and words[0][0].isupper() and 2 * plain > len(words)
+
+
+def _check_words(number: int, words: list[str]) -> None:
+    try:
+        check_not_a_picture(words)
+        for word in set(words):
+            parse_token(word)
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None
+
+
+def _check_shape(t: int, layer: list[_Row], first: list[_Row]) -> None:
+    top, model = first[0]
+    for number, words in layer:
+        if len(words) != len(model):
+            raise InputError(
+                f"line {number}: this row has {_count(words, 'cell')}, "
+                f"but the first, on line {top}, has {len(model)}"
+            )
+    if len(layer) != len(first):
+        raise InputError(
+            f"line {layer[0][0]}: generation {t}, which starts here, has {_count(layer, 'row')}, "
+            f"but generation 0 has {len(first)}; a blank line ends a generation"
+        )
+
+
+def _count(things: list[str] | list[_Row], noun: str) -> str:
+    return f"{len(things)} {noun}{'s' * (len(things) != 1)}"
