@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from satlife.encode.moves import against_slide
 from satlife.encode.scan import Scan
 from satlife.geometry import Transform
@@ -22,7 +24,9 @@ def _toward_travel(query: Query, order: str) -> Scan:
             right = bottom = query.dx + query.dy < 0
         elif Transform.FLIP_ANTIDIAGONAL in maps:
             right, bottom = query.dx < query.dy, query.dx >= query.dy
-    return Scan(order, query.width, query.height, right, bottom)
+    scan = Scan(order, query.width, query.height, right, bottom)
+    lines = scan.keys(query.dx, query.dy)[0] - scan.keys(0, 0)[0]
+    return replace(scan, drift=lines / query.period)
 
 
 def _cost(query: Query, scan: Scan) -> tuple[float, int]:

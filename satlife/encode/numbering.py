@@ -16,8 +16,8 @@ def number_sites(problem: Problem, formula: Formula) -> Variables:
     roots = _merge(int(nodes.max() | 1) + 1, *_equations(problem, nodes))
     contradictory = bool((roots[::2] == roots[1::2]).any())
 
-    line, place = problem.scan.keys(problem.x, problem.y)
-    sites = np.lexsort((problem.t, place, line, problem.copies))
+    arrival = problem.scan.arrival(problem.x, problem.y, problem.t)
+    sites = np.lexsort((problem.t, arrival, problem.copies))
     if problem.rule.states == 2:
         # Signed so that a true variable is an occupied cell, whatever the background.
         ordered = nodes[sites, 1 - problem.backgrounds(sites)]

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+# A wave that reaches the next line this many cells behind meets contradictions sooner.
+CELLS_BEHIND = 6
+
 
 @dataclass(frozen=True)
 class Scan:
@@ -17,6 +20,7 @@ class Scan:
     height: int
     from_right: bool = False
     from_bottom: bool = False
+    drift: float = 0  # the lines by which the pattern nears the front in a generation
 
     def __str__(self) -> str:
         side, end = "right" if self.from_right else "left", "bottom" if self.from_bottom else "top"
@@ -38,6 +42,11 @@ class Scan:
         """A cell's line, and its place in that line."""
         x, y = self._from_corner(x, y)
         return {"row": (y, x), "column": (x, y), "diagonal": (x + y, x)}[self.order]
+
+    def arrival(self, x: Any, y: Any, t: Any) -> Any:
+        """When the search comes to a site: as a slanting wave, in the frame of the pattern."""
+        line, place = self.keys(x, y)
+        return line + self.drift * t + place / CELLS_BEHIND
 
     def sort(self, x: Any, y: Any) -> tuple[Any, Any]:
         """These cells in search order."""

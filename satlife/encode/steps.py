@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from satlife.encode.problem import Sites, Variables
-from satlife.encode.sums import distinct_rows, shared_sums, shared_total
+from satlife.encode.sums import distinct_rows, shared_sums, shared_total, triple_sums
 from satlife.encode.template import Part, Template, step_template
 from satlife.rules import ALIVE, DEAD, MOORE, Rule
 from satlife.sat.counters import at_most_one
@@ -27,7 +27,7 @@ def add_steps(variables: Variables, encoding: str) -> str:
     by_count = _by_count(rule)
 
     if encoding == "sums" and rule.neighbourhood == MOORE:
-        parts, inputs = _side_sums(formula, around, problem.scan.order, by_count is not None)
+        parts, inputs = _line_sums(variables, before, by_count is not None)
     elif encoding == "tree" and by_count is not None:
         parts, inputs = _tree(formula, around, problem.x[steps], problem.y[steps], by_count)
     else:
@@ -70,20 +70,21 @@ def _by_count(rule: Rule) -> list[tuple[int, int]] | None:
     return [outcomes[count] for count in range(size + 1)]
 
 
-def _side_sums(
-    formula: Formula, around: Literals, order: str, totalistic: bool
+def _line_sums(
+    variables: Variables, before: Sites, totalistic: bool
 ) -> tuple[tuple[Part, ...], Literals]:
-    axis = 1 if order == "column" else 0
-    low, middle, high = (
-        tuple(index for index, offset in enumerate(MOORE) if offset[axis] == side)
-        for side in (-1, 0, 1)
-    )
-    sides = around[:, [low, high]]
-    sums = shared_sums(formula, sides)
-    seen = sums if totalistic else np.concatenate([sums, sides], axis=2)
-    beside = Part(low, 3, not totalistic), Part(high, 3, not totalistic)
-    parts = (*beside, *(Part((index,)) for index in middle))
-    return parts, np.column_stack([seen[:, 0], seen[:, 1], around[:, middle]])
+    """The 3 x 3 block as three triples, each along a line of the scan and shared by three steps."""
+    problem, alive = variables.problem, variables.states[:, ALIVE]
+    axis, width = int(problem.scan.order != "column"), problem.shape[2]
+    across, along = (1, width) if axis == 0 else (width, 1)
+    centres = before[:, None] + across * np.arange(-1, 2)
+    sums = triple_sums(variables.formula, alive, centres, along)
+    if not totalistic:
+        sums = np.concatenate([sums, alive[centres[..., None] + along * np.arange(-1, 2)]], axis=2)
+    block = [*MOORE, (0, 0)]
+    lines = [sorted(cell for cell in block if cell[axis] == side) for side in (-1, 0, 1)]
+    parts = tuple(Part(tuple(map(block.index, line)), 3, not totalistic) for line in lines)
+    return parts, sums.reshape(len(before), 3 * sums.shape[2])
 
 
 def _tree(

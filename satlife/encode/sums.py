@@ -27,6 +27,28 @@ def shared_sums(formula: Formula, cells: Literals) -> Literals:
     return digits
 
 
+def triple_sums(
+    formula: Formula, cells: Literals, centres: NDArray[np.int64], along: int
+) -> Literals:
+    """The sum of the cells at `centre - along`, `centre` and `centre + along`, for each centre."""
+    sums = np.zeros((len(cells), 3), np.int32)
+    sums[centres] = TRUE
+    used = sums[:, 0].nonzero()[0]
+    sums[used] = shared_sums(formula, cells[used[:, None] + along * np.arange(-1, 2)])
+    # Redundant, but propagation would not see that triples with two cells in common are close.
+    first = used[sums[used + along, 0] != 0]
+    forward = np.column_stack([sums[first], sums[first + along], cells[first + 2 * along]])
+    backward = np.column_stack([sums[first + along], sums[first], cells[first - along]])
+    pairs = np.concatenate([forward, backward])
+    pairs, _ = distinct_rows(pairs[(np.abs(pairs) != TRUE).all(axis=1)])
+    _, two, three, other_one, other_two, _, gained = pairs.T
+    formula.clauses(PURPOSE, np.stack([-two, -three]), np.stack([other_one, other_two]))
+    formula.clauses(PURPOSE, -two, -gained, other_two)
+    formula.clauses(PURPOSE, two, gained, -other_two)
+    found: Literals = sums[centres]
+    return found
+
+
 def shared_total(formula: Formula, left: Literals, right: Literals, cap: int) -> Literals:
     """Row by row, the sum of two unary numbers, cut off at `cap`."""
     rows, row_of = distinct_rows(np.concatenate([left, right], axis=1))

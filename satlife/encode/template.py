@@ -23,9 +23,9 @@ MOST_PRIMES = 160
 
 
 class Part(NamedTuple):
-    """Some of a cell's neighbours, by index, and the literals through which clauses see them."""
+    """Some of a cell's neighbours, and the literals through which clauses see them."""
 
-    neighbours: tuple[int, ...]
+    neighbours: tuple[int, ...]  # by index; the index after the last is the cell itself
     digits: int = 0  # "at least 1 is alive", "at least 2", ... up to this
     cells: bool = True  # then each neighbour's own literal
 
@@ -39,16 +39,18 @@ def step_template(rule: Rule, parts: tuple[Part, ...]) -> Template:
     dying states its "dead"), then "alive next". Parts without cells must be enough for the rule."""
     size = len(rule.neighbourhood)
     neighbours, state, following = np.indices((1 << size, min(rule.states, 3), 2)).reshape(3, -1)
-    lives = np.frombuffer(rule.table, np.uint8)[neighbours | (state == ALIVE) << size]
+    block = neighbours | (state == ALIVE) << size
+    lives = np.frombuffer(rule.table, np.uint8)[block]
     legal = following == np.where(state > ALIVE, 0, lives)
 
-    inputs = [_literals_of(part, neighbours) for part in parts]
+    inputs = [_literals_of(part, block) for part in parts]
     inputs.append(np.stack([state == ALIVE, state == DEAD][: 1 + (rule.states > 2)]))
     inputs.append(np.stack([following == 1]))
     groups = [_Group(literals) for literals in inputs]
     primes = _primes(groups, legal)
-    if len(primes) > MOST_PRIMES:
-        primes = _cover(groups, primes, ~legal)
+    forbids = _cases_forbidden(groups, primes, ~legal)
+    # A prime that forbids no case only says that a sum agrees with a cell in it.
+    kept = _cover(groups, primes, forbids) if len(primes) > MOST_PRIMES else forbids.any(axis=1)
     starts = np.cumsum([0, *map(len, inputs)]).tolist()
     return tuple(
         tuple(
@@ -56,13 +58,13 @@ def step_template(rule: Rule, parts: tuple[Part, ...]) -> Template:
             for group, term, start in zip(groups, prime, starts, strict=False)
             for literal in group.conjunctions[term]
         )
-        for prime in primes.tolist()
+        for prime in primes[kept].tolist()
     )
 
 
-def _literals_of(part: Part, neighbours: NDArray[np.int64]) -> Flags:
+def _literals_of(part: Part, block: NDArray[np.int64]) -> Flags:
     """[literal, case]: its truth."""
-    cells = [neighbours >> index & 1 == 1 for index in part.neighbours]
+    cells = [block >> index & 1 == 1 for index in part.neighbours]
     digits = [sum(cells) > digit for digit in range(part.digits)]
     return np.stack(digits + cells if part.cells else digits)
 
@@ -110,11 +112,16 @@ def _any_along(relation: Flags, flags: Flags, axis: int) -> Flags:
     return np.moveaxis(np.stack([entries[row].any(axis=0) for row in relation]), 0, axis)
 
 
-def _cover(groups: list[_Group], primes: NDArray[np.int64], illegal: Flags) -> NDArray[np.int64]:
-    """Greedily, few primes that still forbid every illegal case."""
+def _cases_forbidden(groups: list[_Group], primes: NDArray[np.int64], illegal: Flags) -> Flags:
+    """[clause, illegal case]."""
     forbids = np.ones((len(primes), int(illegal.sum())), bool)
     for axis, group in enumerate(groups):
         forbids &= group.holds[:, group.value_of_case[illegal]][primes[:, axis]]
+    return forbids
+
+
+def _cover(groups: list[_Group], primes: NDArray[np.int64], forbids: Flags) -> list[int]:
+    """Greedily, few primes that still forbid every illegal case."""
     lengths = sum(
         np.array(list(map(len, group.conjunctions)))[primes[:, axis]]
         for axis, group in enumerate(groups)
@@ -131,4 +138,4 @@ def _cover(groups: list[_Group], primes: NDArray[np.int64], illegal: Flags) -> N
         if (times[forbids[clause]] > 1).all():
             times -= forbids[clause]
             chosen.remove(clause)
-    return primes[sorted(chosen)]
+    return sorted(chosen)

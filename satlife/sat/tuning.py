@@ -24,6 +24,13 @@ ORDERED_OPTIONS = {
     "shrink": 0,
     "eagersubsume": 0,
     "chrono": 0,
+    # A backtracker seldom returns to where it learned a clause, so tidy few and keep few.
+    "minimize": 0,
+    "otfs": 0,
+    "reduceint": 100,
+    "reducetarget": 90,
+    "reducetier1glue": 1,
+    "reducetier2glue": 1,
 }
 
 
