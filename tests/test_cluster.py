@@ -1,0 +1,187 @@
+"""--scheduler, on a real scheduler and worker processes at 127.0.0.1."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from processes import children_of, is_gone, wait_until
+from searches import answers, cli, cli_json, parse, start
+
+from satlife import Settings, SolverError
+from satlife.sat import dask_link
+from satlife.sat.cluster import Cluster
+from satlife.search.engine import Search
+from satlife.search.goal import Goal
+
+distributed = pytest.importorskip("distributed")
+
+ENDLESS = "find 14 14 9 3 1 --solver kissat404"  # one task, which never ends
+
+
+class Dask:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.file = folder / "scheduler.json"
+        self.scheduler = self.start("scheduler", "--port", "0")
+
+    def start(self, *words, **options):
+        loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *words, *loopback, "--scheduler-file", self.file]
+        options = {"cwd": self.folder, "stderr": subprocess.DEVNULL, **options}
+        self.processes.append(subprocess.Popen(command, **options))
+        return self.processes[-1]
+
+    def worker(self, **options):
+        words = "--no-nanny", "--nthreads=1", f"--local-directory={self.folder}"
+        return self.start("worker", *words, **options)
+
+    @property
+    def address(self):
+        wait_until(lambda: self.file.exists() and self.file.read_text().endswith("}"), "it listens")
+        return json.loads(self.file.read_text())["address"]
+
+    def solvers(self):
+        living = (process for process in self.processes if process.poll() is None)
+        return [child for process in living for child in children_of(process) if not is_gone(child)]
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with closing(Dask(tmp_path_factory.mktemp("dask"))) as running:
+        running.worker()
+        running.worker()
+        yield running
+
+
+def until_slots(cluster, count):
+    wait_until(lambda: not cluster.wait(0.05) and len(cluster.slots()) == count, f"{count} slots")
+
+
+@pytest.fixture
+def cluster(dask):
+    with closing(Cluster(dask.address)) as workers:
+        until_slots(workers, 2)
+        yield workers
+
+
+def test_each_goal_gives_what_one_machine_gives(cluster, pool):
+    assert answers(cluster, parse("7 7 3 0 1")) == []
+    assert len(answers(cluster, parse("16 16 3 0 1"))) == 1
+    assert answers(cluster, parse("6 6 2"), Goal.MINIMIZE)[-1].population == 3
+    ours, local = (answers(w, parse("5 5"), Goal.PLACEMENTS) for w in (cluster, pool))
+    assert sorted(a.rle for a in ours) == sorted(a.rle for a in local)
+
+
+def test_the_formula_travels_once_to_each_worker(cluster, monkeypatch):
+    call, sent = dask_link.DaskLink.call, []
+
+    def spy(link, worker, function, *arguments):
+        sent.append((worker, arguments[-1] is not None))
+        return call(link, worker, function, *arguments)
+
+    monkeypatch.setattr(dask_link.DaskLink, "call", spy)
+    answers(cluster, parse("6 5"), Goal.PLACEMENTS)
+    with_formula = [worker for worker, attached in sent if attached]
+    assert len(sent) > 4 and len(with_formula) == len(set(with_formula)) == 2
+
+
+def test_workers_and_solvers_die_and_join_during_a_search(dask, cluster, pool):
+    question, found, victim = parse("6 5"), [], dask.processes[-1]
+    for number, batch in enumerate(
+        Search(question, Settings(), Goal.PLACEMENTS, cluster).batches()
+    ):
+        found += batch
+        if number == 2:
+            victim.kill()
+            victim.wait()
+        if number == 4:
+            for solver in dask.solvers():
+                solver.kill()
+        if number == 6:  # now the search can only end on a worker that it has not yet met
+            for worker in dask.processes[1:]:
+                worker.kill()
+            dask.worker()
+            dask.worker()
+    assert number > 8
+    assert sorted(a.rle for a in found) == sorted(
+        a.rle for a in answers(pool, question, Goal.PLACEMENTS)
+    )
+
+
+def test_a_solver_that_always_fails_is_an_error(cluster):
+    with pytest.raises(SolverError, match="failed 4 times"):
+        answers(cluster, parse("4 4"), solver="false")
+
+
+def test_cancelling_ends_the_solver(dask, cluster):
+    def stop_once_solving(_):
+        busy.extend(s for s in dask.solvers() if sum(s.cpu_times()[:2]) > 0.5 and s not in old)
+        if busy:
+            raise KeyboardInterrupt
+
+    busy, old = [], [s for s in dask.solvers() if sum(s.cpu_times()[:2]) > 0.5]
+    question, settings = parse("14 14 9 3 1"), Settings(solver="kissat404")
+    with pytest.raises(KeyboardInterrupt):
+        next(
+            Search(question, settings, Goal.FIRST, cluster, on_progress=stop_once_solving).batches()
+        )
+    wait_until(lambda: all(map(is_gone, busy)), "the solvers are gone")
+    assert len(answers(cluster, parse("4 4"))) == 1
+
+
+def test_no_solver_outlives_a_killed_client(dask):
+    wait_until(lambda: not dask.solvers(), "earlier solvers are gone")
+    with start(*ENDLESS.split(), "--scheduler", dask.address) as run:
+        try:
+            wait_until(lambda: any(s.cpu_times().user > 0.3 for s in dask.solvers()), "one solves")
+        finally:
+            run.kill()
+    wait_until(lambda: not dask.solvers(), "the solvers are gone")
+
+
+def test_commands_run_and_resume_on_a_cluster(capsys, dask, tmp_path):
+    where, state = ("--scheduler", dask.address), tmp_path / "state"
+    assert cli(capsys, "find 4 4 --all --limit 2 --state", state)[0] == 0
+    assert cli_json(capsys, "resume --limit 0", state, *where)[1][-1]["count"] == 13
+    assert cli_json(capsys, "sweep 2..3 3 2", *where)[1][-1]["none"] == 1
+    assert cli(capsys, "find 4 4 3 --proof", tmp_path / "proof", *where)[0] == 20
+
+
+def test_a_worker_of_another_version_is_refused(capsys, dask, tmp_path):
+    (tmp_path / "satlife").mkdir()
+    (tmp_path / "satlife" / "__init__.py").write_text("__version__ = '0.0.1'")
+    stranger = dask.worker(env={**os.environ, "PYTHONPATH": str(tmp_path)})
+    code, _, err = cli(capsys, ENDLESS, "--timeout 120 --scheduler", dask.address)
+    stranger.kill()
+    assert code == 2 and "has satlife '0.0.1'" in err
+
+
+def test_losing_the_scheduler_is_a_failure(tmp_path):
+    with closing(Dask(tmp_path)) as dask, closing(Cluster(dask.address)) as cluster:
+        dask.scheduler.kill()
+        with pytest.raises(SolverError, match="lost the connection"):
+            answers(cluster, parse("7 7 3 0 1"), timeout=120)
+
+
+def test_an_unreachable_scheduler_is_refused(capsys, monkeypatch):
+    monkeypatch.setattr(dask_link, "SECONDS_TO_CONNECT", 0.3)
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        port = listener.getsockname()[1]
+    code, out, err = cli(capsys, f"find 4 4 --scheduler tcp://127.0.0.1:{port}")
+    assert (code, out) == (2, "") and "cannot reach the scheduler" in err
+
+
+def test_without_dask_the_extra_is_named(capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    code, _, err = cli(capsys, "find 4 4 --scheduler unused")
+    assert code == 2 and "satlife[cluster]" in err
