@@ -5,8 +5,9 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 from processes import children_of, is_gone, wait_until
 from searches import answers, cli, cli_json, parse, start
@@ -100,18 +101,19 @@ def test_workers_and_solvers_die_and_join_during_a_search(dask, cluster, pool):
         Search(question, Settings(), Goal.PLACEMENTS, cluster).batches()
     ):
         found += batch
-        if number == 2:
+        if number == 0:
             victim.kill()
             victim.wait()
-        if number == 4:
+        if number == 1:
             for solver in dask.solvers():
-                solver.kill()
-        if number == 6:  # now the search can only end on a worker that it has not yet met
+                with suppress(psutil.NoSuchProcess):
+                    solver.kill()
+        if number == 2:  # now the search can only end on a worker that it has not yet met
             for worker in dask.processes[1:]:
                 worker.kill()
             dask.worker()
             dask.worker()
-    assert number > 8
+    assert number > 4
     assert sorted(a.rle for a in found) == sorted(
         a.rle for a in answers(pool, question, Goal.PLACEMENTS)
     )

@@ -84,7 +84,7 @@ class Cluster:
         place = self._slots[slot]
         worker = place.worker
         if id(job.clauses) not in self._formulas:
-            shared = self._link.share(pickle.dumps(job.clauses), worker.address)
+            shared = self._link.share(pickle.dumps(job.clauses))
             self._formulas[id(job.clauses)] = _Formula(job.clauses, shared)
         formula = self._formulas[id(job.clauses)]
         formula.jobs.add(job.key)

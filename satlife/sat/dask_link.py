@@ -86,10 +86,11 @@ class DaskLink:
     def lost(self) -> SolverError:
         return SolverError(f"lost the connection to {self.name}; nothing is proved")
 
-    def share(self, data: bytes, near: str) -> Call:
+    def share(self, data: bytes) -> Call:
         """Data that calls can name as an argument. It is a task's result, not scattered, so that
-        the scheduler can make it again if all who have it die."""
-        return self._submit("formula", bytes, data, workers=[near], allow_other_workers=True)
+        the scheduler can make it again if all who have it die. It must be tied to no worker, not
+        even loosely: Dask would not offer it to one that joins later."""
+        return self._submit("formula", bytes, data, priority=1)
 
     def call(self, worker: str, function: str, *arguments: object) -> Call:
         """It comes out of `ended` as (the worker's version of satlife, what the function returned),
