@@ -261,8 +261,8 @@ def main() -> None:
     steps[simulate].add_argument("recording")
     steps[simulate].add_argument("--baseline", help="the recording whose work counts as useful")
     steps[simulate].add_argument("--workers", default="16,256")
-    steps[simulate].add_argument("--round-trip", type=float, default=20, help="ms; see overhead")
-    steps[simulate].add_argument("--serial", type=float, default=1.5, help="ms; see overhead")
+    steps[simulate].add_argument("--round-trip", type=float, default=11, help="ms; see overhead")
+    steps[simulate].add_argument("--serial", type=float, default=1.8, help="ms; see overhead")
     arguments = vars(parser.parse_args())
     arguments.pop("step")(**arguments)
 

@@ -10,9 +10,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from satlife import __version__
 from satlife.errors import InputError, SolverError, quoted
-from satlife.sat.dask_link import SECONDS_TO_CONNECT, Call, DaskLink
+from satlife.sat.dask_link import SECONDS_TO_CONNECT, VERSION, Call, DaskLink
 from satlife.sat.tasks import Clauses, Job, Outcome, Task
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.25
@@ -202,10 +201,10 @@ class Cluster:
         self._workers.pop(worker.address).session.release()
 
     def _check_version(self, worker: _Worker, call: Call) -> None:
-        if (version := call.result[0]) != __version__:
+        if (version := call.result[0]) != VERSION:
             has = "no satlife" if version is None else f"satlife {quoted(version)}"
             raise InputError(
-                f"the worker {quoted(worker.address)} has {has}, and this is {__version__}; "
+                f"the worker {quoted(worker.address)} has {has}, and this is {VERSION}; "
                 "install the same version on every worker"
             )
 

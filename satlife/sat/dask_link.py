@@ -10,12 +10,13 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from itertools import count
 from typing import Any
 
-from satlife import __version__
 from satlife.errors import InputError, SolverError, quoted
 
+VERSION: str = import_module("satlife").__version__  # read as a worker reads its own
 SECONDS_TO_CONNECT = 5
 _SECONDS_OF_SILENCE = 60  # after this long the scheduler is taken for dead
 
@@ -63,7 +64,6 @@ class DaskLink:
         self._entry = _entry_point()
         self._heard_at = time.monotonic()
         self._threads: dict[str, int] = {}
-        self._asking: Any = None
         self._ask_for_workers()
         with suppress(Exception):
             self._asking.result(SECONDS_TO_CONNECT)
@@ -96,7 +96,7 @@ class DaskLink:
         """It comes out of `ended` as (the worker's version of satlife, what the function returned),
         unless the worker goes."""
         passed = (a.future if isinstance(a, Call) else a for a in arguments)
-        call = self._submit(function, self._entry, __version__, function, *passed, workers=[worker])
+        call = self._submit(function, self._entry, VERSION, function, *passed, workers=[worker])
         call.fetching = self._in_background(self._fetch(call))
         return call
 
@@ -128,7 +128,7 @@ class DaskLink:
         async def threads() -> Any:
             return await self._client.nthreads()
 
-        self._asking = self._in_background(threads())
+        self._asking: Any = self._in_background(threads())
 
     def _answers(self) -> bool:
         """The silence may have been ours: a suspended process, or output that nobody reads."""
@@ -145,8 +145,6 @@ class DaskLink:
 def _entry_point() -> Callable[..., tuple[str | None, object]]:
     # A nested function travels by value, so it runs where satlife is another version, or absent.
     def enter(version: str, function: str, *arguments: object) -> tuple[str | None, object]:
-        from importlib import import_module
-
         try:
             theirs = import_module("satlife").__version__
         except (ImportError, AttributeError):

@@ -35,7 +35,7 @@ def open_session(threads: int) -> None:
 def run_task(name: str, thread: int, order: bytes, clauses: bytes | None) -> bytes | None:
     """A pickled Outcome or SolverError; None if this worker has lost the session."""
     session = _sessions.get(name)
-    return session and session.run(thread, order, clauses)
+    return None if session is None else session.run(thread, order, clauses)
 
 
 class _Session:

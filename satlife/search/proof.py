@@ -98,7 +98,7 @@ class Prover:
 
     def poll(self, seconds: float) -> Cells | None:
         """The cells of an answer, not yet verified, if it has met one instead of a proof."""
-        outcome = self._refutation and self._refutation.poll(seconds)
+        outcome = self._refutation.poll(seconds) if self._refutation else None
         if outcome is None:
             return None
         if outcome.models:
