@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from satlife.encode.invariance import folds_lines
 from satlife.encode.moves import against_slide
 from satlife.encode.scan import Scan
 from satlife.geometry import Transform
@@ -39,7 +40,8 @@ def _cost(query: Query, scan: Scan) -> tuple[float, int]:
         "diagonal": min(1.4 * min(query.width, query.height), band),
     }[scan.order]
     slide = scan.slide
-    if any(element(*slide) == slide for element in query._symmetry.elements[1:]):
+    mirrored = any(element(*slide) == slide for element in query._symmetry.elements[1:])
+    if mirrored or folds_lines(query, slide):
         length /= 2
     if against_slide(query, slide):
         length += 0.9

@@ -50,6 +50,20 @@ def keeps_constraints(query: Query, motion: Motion, later: int = 0, slides: bool
     return all(fact in held for condition in conditions for fact in _facts(condition, moved))
 
 
+def folds_lines(query: Query, slide: tuple[int, int]) -> bool:
+    """Whether the constraints tie most cells to another in, or next to, their line of a scan."""
+    tied = {
+        site
+        for condition in query._conditions
+        if condition.kind is Kind.EQUAL
+        for a, b in condition.rows[:MOST_ROWS]
+        if a != b and a[2] == b[2] == 0
+        if abs((a[0] - b[0]) * slide[0] + (a[1] - b[1]) * slide[1]) <= 1
+        for site in (a, b)
+    }
+    return 3 * len(tied) > 2 * query.width * query.height
+
+
 def _facts(condition: Condition, term: Callable[[Site], _Term]) -> Iterator[Hashable]:
     kind, bounds = condition.kind, (condition.least, condition.most)
     rows = ([term(site) for site in row] for row in condition.rows)
