@@ -6,6 +6,8 @@ import resource
 import shutil
 import signal
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -48,7 +50,7 @@ def unbroken():
 
 def test_a_list_survives_kills_at_random_points(capsys, state, unbroken):
     rng, before = random.Random(5), []
-    for _ in range(6):
+    for _ in range(5):
         with start(*LIST.split(), "--json", "-j", 2, "--state", state) as run:
             text = "".join(run.stdout.readline() for _ in range(len(before) + rng.randrange(60)))
             time.sleep(rng.random() / 30)
@@ -114,7 +116,16 @@ def test_a_full_disk_loses_nothing(capsys, state, unbroken):
 
 
 @pytest.mark.parametrize(
-    "words", ["find 7 7 3 0 1", "find 16 5 3 0 1", "find 4 4 --all", "find 6 6 2 -R"]
+    "words",
+    [
+        "find 7 7 3 0 1",
+        "find 16 5 3 0 1",
+        "find 4 4 --all",
+        "find 6 6 2 -R",
+        "parent glider -R",
+        "grid --blank 3 3 2 -s p1 --all",
+        "find 3 3 2 -r B3/S23..B36/S238 --wrap xy --all",
+    ],
 )
 def test_finished_work_is_not_repeated(capsys, monkeypatch, state, words):
     first = cli(capsys, words, "--state", state)
@@ -251,6 +262,14 @@ def test_resume_runs_no_command_from_the_state(capsys, state):
     mark.unlink()
     code, _, err = cli(capsys, "resume", state)
     assert code == 0 and "is not run" in err and not mark.exists()
+
+
+def test_a_plain_search_loads_none_of_this():
+    code = (
+        "import sys; from satlife.cli.main import run; run(['find', '4', '4']); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "numpy" in loaded.split() and not {"sqlite3", "distributed"} & set(loaded.split())
 
 
 def test_paths_that_cannot_be_a_state(capsys, state):

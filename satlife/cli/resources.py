@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from satlife.search.engine import Progress, Search
     from satlife.search.state import State
 
+_QUIET_SECONDS = 5
+
 
 class Resources:
     """All that can be refused is refused here, before any search starts. `stack` closes them."""
@@ -84,8 +86,21 @@ class Resources:
                 deadline=deadline,
                 journal=journal,
                 prover=prover,
-                on_progress=on_progress,
+                on_progress=self._announcing_proof(on_progress) if prover else on_progress,
             )
+
+    def _announcing_proof(self, show: Callable[[Progress], None]) -> Callable[[Progress], None]:
+        """Otherwise the progress line would stand at its end for as long as the proof takes."""
+        said = False
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal said
+            if not said and progress.fraction == 1 and progress.seconds > _QUIET_SECONDS:
+                said = True
+                self.notify("The search is over. Waiting for its proof, which runs on one core.")
+            show(progress)
+
+        return on_progress
 
     def _check(self) -> None:
         request = self.request

@@ -25,7 +25,7 @@ from satlife.cli.options import (
 from satlife.cli.report import Exit, note
 from satlife.cli.resources import Resources
 from satlife.errors import SearchTimeout
-from satlife.search.request import Item, Request
+from satlife.search.request import CNF, DRAT, Item, Request
 
 
 def search_command(read_question: Callable[..., Asked]) -> Callable[..., None]:
@@ -99,7 +99,7 @@ def _say_what_is_kept(request: Request, state: str | None, outcome: Exit) -> Non
     if request.proof is None:
         return
     if outcome is Exit.NONE or (outcome is Exit.FOUND and request.goal.optimises):
-        files = (os.path.join(request.proof, name) for name in ("query.cnf", "proof.drat"))
+        files = (os.path.join(request.proof, name) for name in (CNF, DRAT))
         note(f"To check the proof: drat-trim {shlex.join(files)}")
     else:
         note("No proof was written.")

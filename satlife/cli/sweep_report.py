@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from typing import Any, TextIO
 
 from satlife.cli.report import json_line, note
 from satlife.cli.tables import csv_line, text_table
 from satlife.errors import InputError, printable
+from satlife.search.request import DRAT
 from satlife.search.sweep import Sweep
 
 _RESULT_COLUMNS = "status", "population", "implied_by", "reason", "seconds", "proof", "rle"
@@ -65,6 +67,7 @@ class SweepReport:
     def _facts(self, index: int) -> dict[str, Any]:
         request, verdict = self._sweep.request, self._sweep.verdicts[index]
         item, answer = request.items[index], verdict.answer
+        proof = request.proof_directory(index) if verdict.status == "none" else None
         return {
             **item.label,
             "status": verdict.status,
@@ -72,7 +75,7 @@ class SweepReport:
             "implied_by": None if verdict.implied_by is None else self.name(verdict.implied_by),
             "reason": item.question._impossible if item.question else item.refusal,
             "seconds": None if verdict.seconds is None else round(verdict.seconds, 3),
-            "proof": request.proof_directory(index) if verdict.status == "none" else None,
+            "proof": proof if proof and os.path.isfile(os.path.join(proof, DRAT)) else None,
             "rle": answer and answer.rle,
         }
 

@@ -28,7 +28,7 @@ _TICK_BESIDE_PROVER = 0.02  # its outcome cannot end a wait for the workers
 
 class Progress(NamedTuple):
     seconds: float
-    fraction: float  # of the cubes, by their estimated share
+    fraction: float  # of the work, as estimated from the cubes
     seconds_left: float | None
 
 
@@ -173,5 +173,4 @@ class Search:
 
     def _progress(self) -> Progress:
         seconds, left = self._deadline.elapsed(), self._complete.work_left()
-        fraction = 1 - self._complete.frontier.open_share
-        return Progress(seconds, fraction, None if left is None else seconds * left)
+        return Progress(seconds, self._complete.fraction, None if left is None else seconds * left)

@@ -36,6 +36,10 @@ class Frontier:
     def open_share(self) -> float:
         return fsum(share * count for share, count in self._shares.items())
 
+    def ahead_of(self, slot: int) -> list[Cube]:
+        """The cubes that the slot will take before any other slot's, the next one last."""
+        return self._stacks[_NOBODY] + self._stacks.get(slot, [])
+
     def take(self, slot: int) -> Cube | None:
         """The slot's own next cube, or else the largest that another has put aside."""
         if own := self._stacks.get(slot) or self._stacks[_NOBODY]:

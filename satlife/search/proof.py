@@ -21,8 +21,8 @@ from satlife.search.goal import Goal
 from satlife.search.lock import Lock
 from satlife.search.pace import new_job
 from satlife.search.plan import chosen_backend, solver_setting
+from satlife.search.request import CNF, DRAT
 
-CNF, DRAT = "query.cnf", "proof.drat"
 _UNFINISHED = ".part"
 _LONGEST_COMMENT = 60_000  # drat-trim gives up at 65,536 characters
 

@@ -11,6 +11,7 @@ from typing import Any
 from satlife.query import Question, Settings, question_from_json, question_to_json
 from satlife.search.goal import Goal
 
+CNF, DRAT = "query.cnf", "proof.drat"  # in the directory of a proof
 Label = dict[str, int | str | None]  # what a sweep can vary, and its value for one query
 
 
