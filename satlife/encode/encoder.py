@@ -60,6 +60,7 @@ def encode(
     if isinstance(problem.rule, RuleRange):
         method = add_unknown_steps(variables, problem.rule)
         problem.projection = problem.decoded  # one start has different futures in different rules
+        problem.ordered = False
     else:
         method = add_steps(variables, settings.encoding)
     for condition in problem.conditions:

@@ -96,7 +96,7 @@ class ParentQuery(Question):
         if isinstance(self.target, str) or not hasattr(self.target, "__len__"):
             raise InputError(f"the target must be a list of rows, not {quoted(self.target)}")
         rows: list[tuple[int | None, ...]] = []
-        states = {None: None, **{state: state for state in range(self._rule.states)}}
+        states = {state: state for state in (None, *range(self._rule.states))}
         for number, row in enumerate(self.target, 1):
             try:
                 marks = map(_MARKS.__getitem__, row) if isinstance(row, str) else row
