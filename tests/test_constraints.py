@@ -143,7 +143,7 @@ def test_a_bad_constraint_is_named(table, words, in_schema):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"version": 2, "constraints": [], "new": 1}', "version: this satlife reads 1"),
+        ('{"version": 2, "constraints": [], "new": 1}', "version: this satlife reads the number 1"),
         ('{"constraint": []}', "did you mean 'constraints'"),
         ('[{"type": "stable"}]', "put the list under a key"),
         ('[constraints]\ntype = "stable"', "must be a list of tables"),

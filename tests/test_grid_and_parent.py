@@ -35,6 +35,7 @@ def saved(tmp_path):
         "# first\na -b  # remark\n  # not the end of a generation\n* 1\u2019\n\n0 0\n0 0\n",
         "Try this one:\n[code]\na -b\n* 1'\n\n0 0\n0 0\n[/code]\nAny luck?",
         "Here is my grid.\n\n  a -b\n  * 1'\n\n  0 0\n  0 0\n\nThanks for any help",
+        '"a";"-b"\n"*";"1\'"\n"";""\n"0";"0"\n"0";"0"',
         "--a -b\n-* -0''\n\n-1 0\n0 0",
     ],
 )
@@ -55,7 +56,6 @@ def test_rows_of_names_are_not_prose():
         ("0101\n1010", "line 1: '0101' looks like part of a picture"),
         (". O\nO .", "line 1: '.' looks like part of a picture"),
         ("x = 3, y = 1\n3o!", "line 1: this looks like RLE"),
-        ("0;1\n1;0", "line 1: '0;1' would be read as the name of one variable"),
         ("0 - 1", "line 1: '-' has no name"),
         ("# nothing", "holds no grid"),
     ],

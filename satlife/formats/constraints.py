@@ -25,7 +25,9 @@ def with_constraints(query: Constrained, path: str | Path) -> Constrained:
             raise InputError('put the list under a key: {"constraints": [...]}')
         version = document.get("version", VERSION) if isinstance(document, dict) else VERSION
         if version != VERSION or isinstance(version, bool):
-            raise InputError(f"version: this satlife reads {VERSION}, not {quoted(version)}")
+            raise InputError(
+                f"version: this satlife reads the number {VERSION}, not {quoted(version)}"
+            )
         check_keys(document, ("constraints", "version", "name", "$schema"), ("constraints",))
         assert isinstance(document, dict)
         return replace(query, constraints=document["constraints"])

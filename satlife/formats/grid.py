@@ -22,7 +22,7 @@ def read_grid(path: str | Path) -> Layers:
 
 def parse_grid(text: str, source: str = "the text") -> Layers:
     rows = [
-        (number, split_row(line.partition("#")[0]))
+        (number, _words(line.partition("#")[0]))
         for number, line in enumerate(unwrapped(text).split("\n"), 1)
         if not line.lstrip().startswith("#")
     ]
@@ -38,6 +38,12 @@ def parse_grid(text: str, source: str = "the text") -> Layers:
     except InputError as error:
         raise InputError(f"{source}, {error}") from None
     return tuple(tuple(" ".join(words) for _, words in layer) for layer in layers)
+
+
+def _words(line: str) -> list[str]:
+    """A spreadsheet may save semicolons for commas, and quotation marks round each cell."""
+    words = split_row(line.replace(";", ","))
+    return [w[1:-1] if w[0] == w[-1] == '"' and len(w) > 2 else w for w in words if w != '""']
 
 
 def _drop_prose(rows: list[_Row]) -> None:
@@ -58,7 +64,7 @@ def _drop_prose(rows: list[_Row]) -> None:
 
 
 def _is_wordy(words: list[str]) -> bool:
-    plain = sum(bool(re.fullmatch(r"\(?[^\W\d_]{2,}(?:'[a-z]+)?[.!?:;)]*", w)) for w in words)
+    plain = sum(bool(re.fullmatch(r"\(?[^\W\d_]{2,}(?:'[a-z]+)?[.!?:)]*", w)) for w in words)
     return bool(words) and words[0][0].isupper() and 2 * plain > len(words)
 
 

@@ -62,6 +62,7 @@ def listed(value: object, of: str) -> list[Any]:
 
 def span(value: object, least: int = -FARTHEST, most: int = FARTHEST) -> list[int]:
     """A number, a list of numbers, or {from, to} with both ends included."""
+    least, most = max(least, -FARTHEST), min(most, FARTHEST)
     if isinstance(value, Mapping):
         check_keys(value, ("from", "to"), ("from", "to"))
         first, last = (integer(value[end], least, most) for end in ("from", "to"))

@@ -55,11 +55,6 @@ def check_not_a_picture(words: Sequence[str]) -> None:
             )
         if word == "=" or re.fullmatch(r"x=[0-9]+|(?=.*[bo].*[$!])[0-9bo$]+!?", word):
             raise InputError(f"this looks like RLE, which is not a grid; {advice}")
-        if re.search(r'^"|[01*];|;[01*]', word) or (len(words) == 1 and ";" in word):
-            raise InputError(
-                f"{quoted(word, 30)} would be read as the name of one variable; separate the "
-                "cells by spaces, tabs or commas, without quotation marks"
-            )
 
 
 def tidy_layers(layers: object, what: str) -> Layers:
@@ -80,16 +75,22 @@ def tidy_layers(layers: object, what: str) -> Layers:
             try:
                 if not isinstance(row, Sequence):
                     raise InputError(f"expected text or a list of cells, not {quoted(row)}")
-                words = split_row(row if isinstance(row, str) else " ".join(map(str, row)))
-                width = width or len(words)
-                if len(words) != width or not words:
-                    raise InputError(f"it has {len(words)} cells, and the first row {width}")
-                check_not_a_picture(words)
-                rows.append(" ".join(str(parse_token(word)) for word in words))
+                rows.append(_tidy_row(row if isinstance(row, str) else " ".join(map(str, row))))
+                length = rows[-1].count(" ") + 1
+                if length != (width := width or length):
+                    raise InputError(f"it has {length} cells, and the first row {width}")
             except InputError as error:
                 raise InputError(f"row {y} of generation {t} of {what}: {error}") from None
         tidy.append(tuple(rows))
     return tuple(tidy)
+
+
+@lru_cache(maxsize=64)
+def _tidy_row(row: str) -> str:
+    if not (words := split_row(row)):
+        raise InputError("it has no cells")
+    check_not_a_picture(words)
+    return " ".join(str(parse_token(word)) for word in words)
 
 
 def tokens_of(layers: Layers) -> list[list[list[Token]]]:
