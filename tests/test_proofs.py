@@ -74,7 +74,7 @@ def test_a_damaged_proof_is_rejected(capsys, folder):
         ("find 4 4 -R", 1, 4, "find 4 4 -m 3"),
         ("find 5 5 2 -R", 2, 3, "find 5 5 2 -m 2"),
         ("find 4 4 --maximize", 2, 8, "find 4 4 --min-population 9"),
-        ("find 4 4 -R --min-population 5", 2, 5, None),
+        ("find 8 8 -R --min-population 20", 2, 20, None),
         ("find 4 4 --maximize -m 6", 1, 6, None),
     ],
 )

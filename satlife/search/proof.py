@@ -11,7 +11,6 @@ from dataclasses import replace
 
 from satlife.encode.encoder import Encoding, encode
 from satlife.encode.export import query_dimacs
-from satlife.encode.population import Objective
 from satlife.errors import InputError, SatlifeError, quoted
 from satlife.pattern import Cells
 from satlife.query import Question, Settings, question_from_json
@@ -123,18 +122,17 @@ class Prover:
                 os.rmdir(self._directory)  # only if nothing was proved
 
     def _formula(self, check_time: Callable[[], None]) -> tuple[Question, Encoding]:
-        question, best, objective = self._question, self._best, None
+        question, best = self._question, self._best
         maximize = self._goal is Goal.MAXIMIZE
-        if best is None:
-            pass
-        elif best == (question.max_population if maximize else question.min_population):
-            # No query can have bounds that cross, but a formula can.
-            objective = Objective(maximize, best)
-        elif maximize:
-            question = replace(question, min_population=best + 1)
-        else:
-            question = replace(question, max_population=best - 1)
-        return question, encode(question, self._settings, objective, check_time)
+        limit = question.max_population if maximize else question.min_population
+        if best is not None and best != limit:
+            bound = {"min_population": best + 1} if maximize else {"max_population": best - 1}
+            question = replace(question, **bound)  # type: ignore[arg-type]
+        encoding = encode(question, self._settings, None, check_time)
+        if best is not None and best == limit:
+            # The bounds would cross. Left to compare two counters, a solver takes ages to see it.
+            encoding.formula.clause("population", [])
+        return question, encoding
 
     def _has_proof_already(self) -> bool:
         whole = all(os.path.isfile(self._path(name)) for name in (CNF, DRAT))
