@@ -168,10 +168,11 @@ def test_a_worker_of_another_version_is_refused(capsys, dask, tmp_path):
 
 
 def test_losing_the_scheduler_is_a_failure(tmp_path):
-    with closing(Dask(tmp_path)) as dask, closing(Cluster(dask.address)) as cluster:
+    with closing(Dask(tmp_path)) as dask, start("find", 1, 1, "--scheduler", dask.address) as run:
+        assert "has no workers" in run.stderr.readline()
         dask.scheduler.kill()
-        with pytest.raises(SolverError, match="lost the connection"):
-            answers(cluster, parse("7 7 3 0 1"), timeout=120)
+        err = run.communicate(timeout=120)[1]
+    assert run.returncode == 1 and "lost the connection" in err and "Traceback" not in err
 
 
 def test_an_unreachable_scheduler_is_refused(capsys, monkeypatch):

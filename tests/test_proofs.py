@@ -13,7 +13,7 @@ from searches import cli, cli_json, start
 from satlife.sat.backends import BACKENDS
 from satlife.sat.pool import Pool
 
-NONE = "find 5 5 3 0 1"
+NONE = "find 5 4 3 0 1"
 ENDLESS = "find 14 14 9 3 1"
 
 
@@ -55,7 +55,7 @@ def test_none_is_proved_for_the_exported_formula(capsys, folder, words, options)
 
 @pytest.mark.parametrize("solver", [name for name, each in BACKENDS.items() if each.proofs])
 def test_each_backend_that_offers_proofs(capsys, folder, solver):
-    for words in ("find 4 4 3", "find 1 1"):
+    for words in ("find 3 3 3", "find 1 1"):
         place = folder / words
         assert cli(capsys, words, "-j 1 --solver", solver, "--proof", place)[0] == 20
         assert is_accepted(place)

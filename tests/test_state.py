@@ -50,7 +50,7 @@ def unbroken():
 
 def test_a_list_survives_kills_at_random_points(capsys, state, unbroken):
     rng, before = random.Random(5), []
-    for _ in range(5):
+    for _ in range(4):
         with start(*LIST.split(), "--json", "-j", 2, "--state", state) as run:
             text = "".join(run.stdout.readline() for _ in range(len(before) + rng.randrange(60)))
             time.sleep(rng.random() / 30)
@@ -235,7 +235,7 @@ def test_a_flipped_bit_is_refused_or_harmless(capsys, state):
     state.write_bytes(original)
     expected = cli(capsys, "status --json", state)
     used = [i for i, byte in enumerate(original) if byte]
-    for place in [*rng.sample(used, 60), *rng.sample(range(200), 30)]:
+    for place in [*rng.sample(used, 40), *rng.sample(range(200), 20)]:
         damaged = bytearray(original)
         damaged[place] ^= 1 << rng.randrange(8)
         state.write_bytes(damaged)

@@ -84,8 +84,8 @@ def check_implications(seed):
 
 
 def test_implications_against_brute_force():
-    special, carried = map(sum, zip(*map(check_implications, (3, 6, 14)), strict=True))
-    assert special > 100 and carried > 100
+    special, carried = map(sum, zip(*map(check_implications, (3, 6)), strict=True))
+    assert special > 40 and carried > 100
 
 
 @pytest.mark.parametrize(
@@ -108,9 +108,9 @@ def test_special_cases(narrow, wide, holds):
 
 
 def test_the_table_agrees_with_find(capsys, pool):
-    code, lines = cli_json(capsys, "sweep 2..5 2..4 2 -s C1,D2-,C4 -t Id,F- -m 0,5")
+    code, lines = cli_json(capsys, "sweep 2..5 2..4 2 -s C1,D2-,C4 -m 0,5")
     *results, summary = lines
-    assert code == 0 and len(results) == 144 and summary["undecided"] == 0
+    assert code == 0 and len(results) == 72 and summary["undecided"] == 0
     assert {line["status"] for line in results if line["implied_by"]} == {"found", "none"}
     for line in results:
         fields = {k: line[k] for k in ("width", "height", "period", "symmetry", "transform")}

@@ -47,7 +47,13 @@ class DaskLink:
         if not address.strip():
             raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
         # Every fault that matters is reported once, in our words.
-        for logger in ("distributed", "tornado", "asyncio"):
+        for logger in (
+            "distributed",
+            "distributed.client",
+            "tornado",
+            "tornado.application",
+            "asyncio",
+        ):
             logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", message="Sending large graph")
         try:
