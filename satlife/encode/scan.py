@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 # A wave that reaches the next line this many cells behind meets contradictions sooner.
-CELLS_BEHIND = 6
+CELLS_BEHIND = 5
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from satlife.encode.population import Objective
 from satlife.query import Question, Settings
 from satlife.sat.pool import Workers
 from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
+from satlife.search.forecast import Forecast
 from satlife.search.frontier import Frontier
 from satlife.search.goal import Goal
 from satlife.search.journal import Journal
@@ -18,10 +19,12 @@ from satlife.search.plan import chosen_backend, solver_setting
 
 _FIRST_TASK = SECOND // 40
 _LONGEST_TASK = SECOND // 2
+_TASKS_PER_SECOND = 250  # half of what one Dask scheduler can hand out
 _MODELS_PER_TASK = 256
 # A solver with its own heuristic loses by a split, so it gets one only when it has run this long.
 _NATIVE_SPLIT = 20 * SECOND
 _BLIND_CUBES_PER_SLOT = 4
+_SECOND_LANE = -3  # odd, and never the number of a slot that joins later
 
 
 class CompleteSearch:
@@ -44,34 +47,53 @@ class CompleteSearch:
         self._objective: Objective | None = None
         self._units: tuple[int, ...] = ()
         self._pace = Pace()
+        self._lanes: dict[int, int] = {}
         self.effort = 0
-        self.cubes_done = 0
         fresh = self._first_cubes()
         saved = journal.open_cubes(self._fingerprint, fresh)
-        self.resumed = saved is not None
         self.frontier = Frontier(fresh if saved is None else saved)
         self._open_at_start = self.frontier.open_share
+        self._forecast = Forecast()
+        self._is_split = False
 
     def work_left(self) -> float | None:
-        """An estimate, as a multiple of the work done in this run."""
-        left = self.frontier.open_share
-        done = self._open_at_start - left
-        return left / done if done > 1e-12 else None
+        """An estimate, as a multiple of the work done in this run; None without cubes to go by."""
+        left = self._forecast.effort_left
+        return left / self.effort if left and self.effort and self._is_split else None
+
+    @property
+    def cells_per_line(self) -> float:
+        """The unknowns of a line of the scan, which the work grows with exponentially."""
+        scan, states = self.encoding.scan, self.encoding.cells.literals.shape[-1]
+        lines = scan.width if scan.order == "column" else scan.height
+        return self.encoding.shown / (lines * int(states))
+
+    @property
+    def fraction(self) -> float:
+        left = self.work_left()
+        return 1 - self._open_at_start * (1 if left is None else left / (1 + left))
 
     def start(self, slot: int) -> bool:
         """Give the slot a task, if a cube is waiting."""
-        cube = self.frontier.take(slot)
+        lane = self._lanes[slot] = self._next_lane(slot)
+        cube = self.frontier.take(lane)
         if cube is None:
             return False
-        job = self._job(slot)
+        job = self._job(lane)
         self._workers.submit(slot, job, self._task(cube, job.setting))
         return True
 
     def settle(self, slot: int, outcome: Outcome) -> Cube:
         self._pace.note(outcome)
         self.effort += outcome.effort
-        self.cubes_done += 1
-        return self.frontier.settle(slot, outcome.remaining)
+        lane = self._lanes[slot]
+        cube = self.frontier.settle(lane, outcome.remaining)
+        self._is_split = self._is_split or bool(cube.path)
+        self._forecast.note(lane, cube, outcome.effort, self.frontier.ahead_of(lane))
+        return cube
+
+    def give_back(self, slot: int) -> None:
+        self.frontier.give_back(self._lanes[slot])
 
     def beat(self, best: int) -> None:
         """From now on, look only beyond this population. What was refuted stays refuted."""
@@ -89,9 +111,18 @@ class CompleteSearch:
         while self._jobs:
             self._workers.forget(self._jobs.popitem()[1])
 
-    def _job(self, slot: int) -> Job:
-        # Slots work through the one tree from opposite ends, which costs nothing and finds more.
-        alive_first = slot % 2 != (self._goal is Goal.MAXIMIZE)
+    def _next_lane(self, slot: int) -> int:
+        """Lanes work through the one tree from opposite ends, which costs little and finds more.
+
+        Each slot has its own, but a single core takes turns on two.
+        """
+        chosen = self._settings.solver or self._settings.choose or self._settings.branching
+        if chosen or self._goal.lists or not self.encoding.ordered or self._workers.slots() != [0]:
+            return slot
+        return _SECOND_LANE if self._lanes.get(slot) == slot and self.frontier.waiting > 1 else slot
+
+    def _job(self, lane: int) -> Job:
+        alive_first = lane % 2 != (self._goal is Goal.MAXIMIZE)
         setting = solver_setting(self._settings, self.encoding.ordered, alive_first)
         if setting not in self._jobs:
             self._jobs[setting] = new_job(self.encoding, setting, self._clauses)
@@ -103,14 +134,18 @@ class CompleteSearch:
         alone = slots == 1 and not (lists or self._keeps_cubes or setting.ordered)
         if not self._incremental or (alone and self._settings.solver):
             return Task(cube, units=self._units)
-        effort = min(max(self.effort // (8 * slots), _FIRST_TASK), _LONGEST_TASK)
+        # Many slots need long tasks, or they wait for the client; but idle ones wait for splits.
+        waiting = self.frontier.waiting
+        crowded = SECOND * slots // _TASKS_PER_SECOND // (1 if waiting >= slots else 4)
+        shortest = max(crowded if waiting else 0, _FIRST_TASK)
+        effort = max(min(self.effort // (8 * slots), _LONGEST_TASK), shortest)
         conflicts = self._pace.conflicts_in(effort)
         split_after: int | None = conflicts
         if setting.ordered:
-            split_after = self._pace.conflicts_in(_FIRST_TASK)
+            split_after = self._pace.conflicts_in(max(shortest // 4, _FIRST_TASK))
         elif alone:
             split_after = None
-        elif self.frontier.waiting >= slots - 1 and not lists:
+        elif waiting >= slots - 1 and not lists:
             split_after = self._pace.conflicts_in(min(self.effort / slots, _NATIVE_SPLIT))
         return Task(cube, conflicts, split_after, _MODELS_PER_TASK if lists else 1, self._units)
 

@@ -36,9 +36,9 @@ class Easier(NamedTuple):
     def demand_full_period(self, encoding: Encoding, user: Query) -> None:
         """A pattern that its transform leaves unchanged would repeat too soon for the user."""
         if self.query.period != user.period:
-            powers = self.query._transform.powers
+            halfway = self.query._transform.powers[user.period // self.query.period // 2]
             start = np.moveaxis(encoding.cells.literals[0], -1, 0)
-            image = transformed(start, powers[len(powers) // 2])
+            image = transformed(start, halfway)
             differ_somewhere(encoding.formula, "full period", start, image)
 
 
@@ -46,7 +46,7 @@ class Ladder(NamedTuple):
     """Ever larger boxes for one symmetry and parity."""
 
     rungs: Iterator[Easier]
-    folding: int  # by this factor its unknowns are fewer than the user's
+    folding: int  # by this factor a line has fewer unknowns than under the user's symmetry
 
 
 class _Variant(NamedTuple):
@@ -62,7 +62,6 @@ class _Variant(NamedTuple):
 def ladders(user: Query) -> list[Ladder]:
     found = []
     for variant in _variants(user):
-        folding = len(variant.symmetry.elements) // len(user._symmetry.elements) * variant.parts
         # Parity matters along each axis that some map reverses.
         across = any(m(1, 0)[0] < 0 or m(0, 1)[0] < 0 for m in variant.maps if not m.swaps_axes)
         down = any(m(0, 1)[1] < 0 for m in variant.maps if not m.swaps_axes)
@@ -74,44 +73,60 @@ def ladders(user: Query) -> list[Ladder]:
                 continue
             for shape in ("square",) if square else _shapes(user):
                 sizes = _sizes(user, variant, shape, odd_x, odd_y)
-                found.append(Ladder(_rungs(user, variant, sizes), folding))
+                found.append(Ladder(_rungs(user, variant, sizes), _folding(user, variant, shape)))
     return found
+
+
+def _folding(user: Query, variant: _Variant, shape: str) -> int:
+    # A long box is scanned along its length, so only a mirror along it shortens the lines.
+    length = {"narrow": (0, 1), "flat": (1, 0), "square": (0, 0)}[shape]
+    ours, theirs = (
+        sum(element(*length) == length for element in symmetry.elements)
+        for symmetry in (variant.symmetry, user._symmetry)
+    )
+    return ours // theirs * variant.parts
 
 
 def _variants(user: Query) -> Iterator[_Variant]:
     """Each larger symmetry, and each glide or turn that makes up the period, up to rotation."""
     usable = [m for m in user._rule.symmetries if m(user.dx, user.dy) == (user.dx, user.dy)]
     own = set(user._symmetry.elements)
-    seen: set[tuple[frozenset[Transform], frozenset[Transform]]] = set()
+    turnable = user.width == user.height and not user._position_matters
+    seen: set[tuple[frozenset[Transform], ...]] = set()
     for symmetry, transform in product(Symmetry, usable):
-        group = set(symmetry.elements)
-        parts = len(transform.powers)
+        group = frozenset(symmetry.elements)
         if not own <= group <= own | set(usable) or (user.skip_subsymmetry and group != own):
             continue
+        # What the pattern goes through in the user's period.
+        orbit = frozenset(power @ g for power in transform.powers for g in group)
+        parts = len(orbit) // len(group)
         if transform is Transform.IDENTITY:
             transform = user._transform
-        elif (
-            user._transform is not Transform.IDENTITY
-            or user._position_matters
-            or len(group) > 1
-            or any(
-                n % parts for n in (user.period // len(user._rule.backgrounds), user.dx, user.dy)
-            )
-        ):
+        elif parts == 1 or _turned(group, transform) != group or not _divides(user, parts):
             continue
-        if (frozenset(group), frozenset(transform.powers)) not in seen:
-            for m in usable if user.width == user.height and not user._position_matters else ():
-                turned = (
-                    frozenset(m @ g @ m.inverse for g in s) for s in (group, transform.powers)
-                )
-                seen.add((next(turned), next(turned)))
+        if (group, orbit) not in seen:
+            for turn in usable if turnable else [Transform.IDENTITY]:
+                seen.add((_turned(group, turn), _turned(orbit, turn)))
             yield _Variant(symmetry, transform, parts)
+
+
+def _turned(maps: frozenset[Transform], turn: Transform) -> frozenset[Transform]:
+    return frozenset(turn @ each @ turn.inverse for each in maps)
+
+
+def _divides(user: Query, parts: int) -> bool:
+    """Whether the user's period can be made of this many equal parts."""
+    cycles = user.period // len(user._rule.backgrounds)
+    plain = user._transform is Transform.IDENTITY and not user._position_matters
+    return plain and not any(number % parts for number in (cycles, user.dx, user.dy))
 
 
 def _is_transposable(user: Query, variant: _Variant) -> bool:
     flip = Transform.FLIP_DIAGONAL
-    maps = set(variant.maps)
-    same = {flip @ m @ flip for m in maps} == maps and flip in user._rule.symmetries
+    group = frozenset(variant.symmetry.elements)
+    coset = frozenset(variant.transform @ element for element in group)
+    same = (_turned(group, flip), _turned(coset, flip)) == (group, coset)
+    same = same and flip in user._rule.symmetries
     return same and user.width == user.height and not (user.dx or user.dy)
 
 
@@ -175,8 +190,9 @@ def _fits(easier: Easier, user: Query, parts: int) -> bool:
     repeat = Motion()
     for _ in range(parts):
         repeat = query._repeat @ repeat
-    pairs = [(repeat, user._repeat)]
-    pairs += [(query._in_box(g), user._in_box(g)) for g in user._symmetry.elements]
+    repeats = [shift @ query._in_box(g) @ repeat for g in query._symmetry.elements]
+    pairs = [(query._in_box(g), user._in_box(g)) for g in user._symmetry.elements]
     inside = 0 <= easier.left <= user.width - query.width
     inside = inside and 0 <= easier.top <= user.height - query.height
-    return inside and all(shift @ ours == theirs @ shift for ours, theirs in pairs)
+    symmetric = all(shift @ ours == theirs @ shift for ours, theirs in pairs)
+    return inside and symmetric and user._repeat @ shift in repeats

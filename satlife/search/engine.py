@@ -138,8 +138,7 @@ class Search:
     def _fill_slots(self) -> None:
         slots = self._workers.slots()
         for slot in self._owners.keys() - set(slots):
-            owner = self._owners.pop(slot)
-            (owner.frontier if isinstance(owner, CompleteSearch) else owner).give_back(slot)
+            self._owners.pop(slot).give_back(slot)
         complete, portfolio, settings = self._complete, self._portfolio, self._settings
         has_portfolio = not (self._goal.lists or settings.solver or settings.branching)
         for slot in slots:

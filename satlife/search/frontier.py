@@ -42,6 +42,7 @@ class Frontier:
 
     def take(self, slot: int) -> Cube | None:
         """The slot's own next cube, or else the largest that another has put aside."""
+        assert slot not in self._running, "its cube would be lost"
         if own := self._stacks.get(slot) or self._stacks[_NOBODY]:
             self._running[slot] = own.pop()
         elif self.waiting:

@@ -7,7 +7,7 @@ import os
 from satlife.encode.encoder import Encoding
 from satlife.sat.tasks import Clauses, Job, Outcome, Setting
 
-SECOND = 8_000_000  # roughly the effort that one core spends in a second
+SECOND = 6_000_000  # roughly the effort that one core spends in a second
 _FEWEST_CONFLICTS = 100
 
 
@@ -15,14 +15,17 @@ class Pace:
     """How much effort a conflict costs in one formula."""
 
     def __init__(self) -> None:
-        self._effort, self._conflicts = SECOND // 100, 300
+        self._effort = 0
+        self.conflicts = 0
 
     def note(self, outcome: Outcome) -> None:
         self._effort += outcome.effort
-        self._conflicts += outcome.conflicts or 0
+        self.conflicts += outcome.conflicts or 0
 
     def conflicts_in(self, effort: float) -> int:
-        return max(_FEWEST_CONFLICTS, int(effort * self._conflicts / self._effort))
+        # The constants are a first guess, which the outcomes soon outweigh.
+        rate = (self.conflicts + 300) / (self._effort + SECOND / 100)
+        return max(_FEWEST_CONFLICTS, int(effort * rate))
 
 
 def new_job(encoding: Encoding, setting: Setting, clauses: Clauses | None = None) -> Job:

@@ -5,21 +5,29 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import encode
 from satlife.pattern import Cells
 from satlife.query import Query, Question, Settings, question_to_json
+from satlife.sat.backends import DEFAULT_SOLVER
 from satlife.sat.pool import Workers
 from satlife.sat.tasks import Job, Outcome, Setting, Task
 from satlife.search.complete import CompleteSearch
-from satlife.search.easier import Easier, ladders
+from satlife.search.easier import Easier, Ladder, ladders
 from satlife.search.journal import Journal
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import solver_setting
 
 _SHORTEST_TURN = SECOND // 25
 _LONGEST_TURN = SECOND // 2
+_ENCODING = SECOND // 80
+_TRIVIAL_CONFLICTS = 100
+# The portfolio's effort over that of the complete search.
+_LEAST_SHARE, _MOST_SHARE = 0.03, 4
+_LONG_SEARCH = 1000  # with this many seconds left, they get the same
+_LONG_LINE = 48  # unknown cells in a line, over all generations: an hour or so in Life
 
 
 @dataclass
@@ -57,13 +65,19 @@ class Portfolio:
         self._bounds: dict[str, int] = {}
         self._lines: list[_Line] | None = None  # a quick search never needs them
         self._running: dict[int, tuple[_Line, _Attempt]] = {}
+        self._is_ordered = True
         self.effort = 0
 
     def is_due(self, complete: CompleteSearch) -> bool:
         """The further off the end of the complete search looks, the more effort this may have."""
-        left = complete.work_left()
-        seconds_left = complete.effort / SECOND * (1e9 if left is None else left)
-        return self.effort < complete.effort * min(max(seconds_left / 1000, 0.04), 4)
+        self._is_ordered = complete.encoding.ordered
+        seconds = complete.effort / SECOND
+        by_forecast = seconds * (complete.work_left() or 0) / _LONG_SEARCH
+        # An early forecast can be far out either way, so the length of a line hems it in.
+        by_size = 2 ** min(complete.cells_per_line - _LONG_LINE, 0)
+        most = min(_MOST_SHARE * by_size + 3 * seconds / _LONG_SEARCH, _MOST_SHARE)
+        share = max(min(by_forecast, most), by_size / 2, _LEAST_SHARE)
+        return self.effort + _ENCODING < complete.effort * share
 
     def start(self, slot: int) -> bool:
         """Give the slot a turn of the line that has had least, if any is left."""
@@ -101,6 +115,8 @@ class Portfolio:
             self._drop(line)
             if not outcome.models:
                 self._journal.record_refuted(attempt.name)
+            if not outcome.models and attempt.pace.conflicts < _TRIVIAL_CONFLICTS:
+                line.rungs = _without_first(line.rungs)
         if not outcome.models:
             return None
         cells = attempt.cells.decode(outcome.models)
@@ -125,10 +141,13 @@ class Portfolio:
 
     def _new_lines(self) -> list[_Line]:
         seed = self._settings.seed
-        others = [Setting("glucose42", seed=seed), Setting("cadical195", seed=seed)]
-        lines = [_Line(iter([None]), 1, setting) for setting in others]
+        # Whichever way of branching the complete search does not use.
+        other = Setting(DEFAULT_SOLVER, ordered=not self._is_ordered, seed=seed)
+        lines = [
+            _Line(iter([None]), 0.5, each) for each in (Setting("glucose42", seed=seed), other)
+        ]
         if isinstance(self._question, Query) and self._question._on_plane_with_one_rule:
-            lines += [_Line(each.rungs, each.folding) for each in ladders(self._question)]
+            lines += [_Line(each.rungs, _weight(each)) for each in ladders(self._question)]
         return lines
 
     def _attempt(self, line: _Line) -> _Attempt | None:
@@ -145,6 +164,8 @@ class Portfolio:
                 easier.demand_full_period(encoding, self._question)
             setting = line.setting or solver_setting(self._settings, encoding.ordered)
             line.attempt = _Attempt(name, easier, new_job(encoding, setting), encoding.cells)
+            line.effort += _ENCODING
+            self.effort += _ENCODING
             break
         return line.attempt
 
@@ -154,6 +175,17 @@ class Portfolio:
             line.attempt = None
 
 
+def _weight(ladder: Ladder) -> float:
+    """For the same effort a folded query reaches a larger box, but few patterns fold eightfold."""
+    return float(min(ladder.folding, 4) ** 1.5)
+
+
 def _after(first: Easier | None, rest: Iterator[Easier | None]) -> Iterator[Easier | None]:
     yield first
     yield from rest
+
+
+def _without_first(rungs: Iterator[Easier | None]) -> Iterator[Easier | None]:
+    """Each box holds the one before, so nothing is lost by a longer stride. The last one stays."""
+    yield from list(islice(rungs, 2))[-1:]
+    yield from rungs

@@ -1,0 +1,41 @@
+"""Estimating the effort that a search has left, from the cubes that it has put aside."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from math import fsum
+
+from satlife.sat.tasks import Cube
+
+# A waiting cube's cost, over that of its sibling. A live cell leaves far fewer ways to go on.
+_RATIO = {"1": 0.1, "0": 1.0}
+
+
+class Forecast:
+    """A cube that a slot put aside is judged by what that slot has spent since, on its sibling.
+
+    Counting finished cubes would mislead: half of the tree is often refuted at once.
+    """
+
+    def __init__(self) -> None:
+        self._spent: Counter[int] = Counter()
+        self._put_aside_at: dict[str, int] = {}
+        self._costs: dict[str, float] = {}
+
+    @property
+    def effort_left(self) -> float:
+        return fsum(self._costs.values())
+
+    def note(self, slot: int, cube: Cube, effort: int, stack: Sequence[Cube]) -> None:
+        """The slot has spent `effort` on `cube`, and has `stack` ahead of it, the next one last."""
+        start = self._spent[slot]
+        self._spent[slot] += effort
+        self._costs.pop(cube.path, None)
+        if not stack or stack[-1].path != cube.path:
+            self._put_aside_at.pop(cube.path, None)
+        ahead = 0.0
+        for waiting in reversed(stack):
+            sibling = self._spent[slot] - self._put_aside_at.setdefault(waiting.path, start) + ahead
+            self._costs[waiting.path] = min(_RATIO.get(waiting.path[-1:], 1) * sibling, 1e30)
+            ahead += self._costs[waiting.path]
