@@ -69,5 +69,5 @@ class Outcome(NamedTuple):
     remaining: list[Cube]  # the one to go on with is last
     conflicts: int | None  # None if the back-end doesn't tell
     effort: int  # a measure of work that, unlike time, is the same in every run
-    seconds: float
+    seconds: float  # of the processor
     peak_memory: int  # bytes

@@ -9,7 +9,6 @@ import pickle
 import resource
 import signal
 import sys
-import time
 from typing import TYPE_CHECKING
 
 from satlife.errors import SolverError
@@ -40,9 +39,9 @@ def serve(lifeline: int, scratch: str, trace: int) -> None:
         if job is not None:
             explorers[key] = Explorer(job, scratch) if trace < 0 else _tracer(job, trace)
         reply: Outcome | SolverError
-        start = time.perf_counter()
+        start = _processor_time()
         try:
-            reply = Outcome(*explorers[key].run(task), time.perf_counter() - start, _peak_memory())
+            reply = Outcome(*explorers[key].run(task), _processor_time() - start, _peak_memory())
         except SolverError as error:
             reply = error
         pickle.dump(reply, replies)
@@ -71,6 +70,11 @@ def _die_when_closed(lifeline: int) -> None:
     except BlockingIOError:
         return
     os._exit(0)  # the parent went before the signal was armed
+
+
+def _processor_time() -> float:
+    uses = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(use.ru_utime + use.ru_stime for use in uses)
 
 
 def _peak_memory() -> int:

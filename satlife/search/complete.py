@@ -59,7 +59,7 @@ class CompleteSearch:
     def work_left(self) -> float | None:
         """An estimate, as a multiple of the work done in this run; None without cubes to go by."""
         left = self._forecast.effort_left
-        return left / self.effort if left and self.effort and self._is_split else None
+        return left / self.effort if self.effort and self._is_split else None
 
     @property
     def cells_per_line(self) -> float:
