@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import re
 import signal
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from satlife import __version__
@@ -33,10 +33,13 @@ ON_ANY_QUERY = ("explain", "export", "compare")
 def main() -> None:
     # numpy's BLAS threads take longer to start than a small search, and nothing here needs them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a picture on a terminal that isn't UTF-8
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # spares the last collection
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:
@@ -96,8 +99,6 @@ def _build(named: list[str], kind: str) -> typer.Typer:
 
     commands = {name: panel for panel, names in PANELS.items() for name in names}
     for name in [name for name in named if name in commands] or commands:
-        if find_spec(f"satlife.cli.{name}") is None:
-            continue
         command = getattr(import_module(f"satlife.cli.{name}"), name)
         if name in ON_ANY_QUERY:
             command = command(import_module(f"satlife.cli.{kind}").read_question)
