@@ -203,7 +203,7 @@ def holds(table, state, space, period):
         return all(state(*c, t) == state(*c, t + table["period"]) for c in cells for t in times)
     for cell in cells:
         life = [state(*cell, t) for t in times]
-        idle = len(set(life)) == 1 if table["stator"] else life == [*map(space.background, times)]
+        idle = life == [*map(space.background, times)] or (table["stator"] and len(set(life)) == 1)
         if not idle and any(life[k:] + life[:k] == life for k in range(1, period)):
             return False
     return True

@@ -96,6 +96,11 @@ def test_positive_shifts_go_right_and_down(pool, shift, dx, dy):
     assert (first - last == [dy, dx]).all()
 
 
+@pytest.mark.parametrize("encoding", ["sums", "direct", "tree"])
+def test_a_grid_of_one_generation_has_no_steps(pool, encoding):
+    assert len(answers(pool, GridQuery([["a * -a"]]), Goal.PLACEMENTS, encoding=encoding)) == 4
+
+
 def test_later_generations_are_printed_only_if_undetermined(capsys, saved):
     assert len(parse_patterns(cli(capsys, "grid -j1", saved(BLINKER))[1])) == 1
     exempt = saved("0\n\n1'\n\n*")

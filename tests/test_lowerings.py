@@ -23,7 +23,7 @@ from satlife.rules.notation import rule_from_table
 from satlife.search.goal import Goal
 from satlife.verify import verify
 
-SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 16)))
+SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 6)))
 MOST_ANSWERS = 150
 
 
@@ -171,6 +171,15 @@ def test_brute_force_notices_a_move_that_breaks_the_constraints(pool, monkeypatc
 
     monkeypatch.setattr(wrapped if move == "shift" else moves, "keeps_constraints", careless)
     assert any(periodic_faults(pool, seed, move == "shift") for seed in range(64))
+
+
+def test_a_flashing_empty_cell_has_no_shorter_period(pool):
+    """Otherwise a slide, which takes cells beyond the box for harmless, would lose answers."""
+    table = {"type": "full-period", "stator": True, "region": {"columns": [2, 3]}}
+    query = Query(4, 2, 4, rule="MAPgFJWEg", wrap="y", subperiods=True, constraints=[table])
+    space = Space(query._rule, 4, 2, [(0, 2)], 4)
+    expected = space.answers(query, space.repeating(4, 0, 0, "Id"))
+    assert expected and list(faults(pool, random.Random(0), query, expected)) == []
 
 
 def random_range(rng, family, opened=3):

@@ -51,12 +51,14 @@ def _add(condition: Condition, sites: Sites, variables: Variables) -> None:
             _bound(variables, condition, _changes(variables, states))
         case Kind.GROWTH:
             _bound(variables, condition, _growth(variables, *states[..., ALIVE].T))
-        case Kind.FULL_PERIOD_OR_STABLE:
-            _full_period(variables, states, _changes(variables, states))
-        case Kind.FULL_PERIOD:
+        case Kind.FULL_PERIOD | Kind.FULL_PERIOD_OR_STABLE:
             occupied = variables.occupied(sites)
+            changes = np.full(len(sites), TRUE, np.int32)
+            if condition.kind is Kind.FULL_PERIOD_OR_STABLE:
+                changes = _changes(variables, states)
             active = formula.variables(PURPOSE, len(sites))
-            formula.clauses(PURPOSE, -occupied, active[:, None])
+            formula.clauses(PURPOSE, -occupied, -changes[:, None], active[:, None])
+            formula.clauses(PURPOSE, -active, changes)
             formula.rows(PURPOSE, np.column_stack([-active, occupied]))
             _full_period(variables, states, active)
 
@@ -95,5 +97,4 @@ def _full_period(variables: Variables, states: Literals, active: Literals) -> No
     for prime in prime_factors(period):
         step = period // prime
         for cell, when in zip(states[..., 1:], active.tolist(), strict=True):
-            if when != FALSE:
-                differ_somewhere(variables.formula, PURPOSE, cell[step:], cell[:-step], when)
+            differ_somewhere(variables.formula, PURPOSE, cell[step:], cell[:-step], when)

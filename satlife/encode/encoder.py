@@ -62,7 +62,7 @@ def encode(
         problem.projection = problem.decoded  # one start has different futures in different rules
         problem.ordered = False
     else:
-        method = add_steps(variables, settings.encoding)
+        method = add_steps(variables, settings.encoding if problem.steps.any() else "direct")
     for condition in problem.conditions:
         condition(variables)
     add_bounds(variables, question)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Kind(Enum):
     GROWTH = "growth"  # are dead, then alive
     # Each row is a cell through one period. It has no shorter period, unless it is always:
     FULL_PERIOD = "full period"  # empty
-    FULL_PERIOD_OR_STABLE = "full period or stable"  # the same
+    FULL_PERIOD_OR_STABLE = "full period or stable"  # empty, or always the same
 
 
 class Condition(NamedTuple):
@@ -83,13 +83,13 @@ class Frame:
         return motion
 
     def pairs(
-        self, cells: list[Cell], generations: Iterable[int], motion: Motion, later: int
+        self, cells: list[Cell], generations: Sequence[int], motion: Motion, later: int
     ) -> tuple[tuple[Site, ...], ...]:
         """Each of these cells in each generation, beside its image."""
+        self.spend(2 * len(cells) * len(generations))
         images = [motion(x, y) for x, y in cells]
         rows: list[tuple[Site, ...]] = []
         for t in generations:
-            self.spend(2 * len(cells))
             rows += zip(self.sites(cells, t), self.sites(images, t + later), strict=True)
         return tuple(rows)
 

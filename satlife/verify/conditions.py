@@ -45,10 +45,10 @@ def _holds(condition: Condition, states: Cells, backgrounds: Integers) -> NDArra
             return _in_bounds(condition, changes)
         case Kind.GROWTH:
             return _in_bounds(condition, first < last)
-        case Kind.FULL_PERIOD:
-            return np.asarray((states == backgrounds).all(axis=-1) | _has_full_period(states))
-        case Kind.FULL_PERIOD_OR_STABLE:
-            return np.asarray(~changes | _has_full_period(states))
+        case Kind.FULL_PERIOD | Kind.FULL_PERIOD_OR_STABLE:
+            stable = ~changes & (condition.kind is Kind.FULL_PERIOD_OR_STABLE)
+            empty = (states == backgrounds).all(axis=-1)
+            return np.asarray(empty | stable | _has_full_period(states))
 
 
 def _in_bounds(condition: Condition, counted: NDArray[np.bool_]) -> NDArray[np.bool_]:

@@ -1,0 +1,61 @@
+"""Easier queries for a wrapped box: smaller tori that tile it, and patterns clear of its seams."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from satlife.errors import InputError
+from satlife.geometry import Symmetry
+from satlife.pattern import Cells
+from satlife.query import Query
+from satlife.query.wrap import Wrap
+from satlife.rules.unknown import RuleRange
+from satlife.search.easier import Easier, Ladder, ladders
+from satlife.verify.wrapped import read_plane, window
+
+_SMALLEST_TILE = 16
+_SYMMETRIES = Symmetry.C2, Symmetry.C4, Symmetry.D4_ORTHOGONAL, Symmetry.D4_DIAGONAL, Symmetry.D8
+
+
+class _Tile(Easier):
+    def placed(self, cells: Cells, user: Query) -> Cells:
+        return read_plane(self.query, cells, *window(user, 0), 0)[:, np.newaxis]
+
+
+def wrapped_ladders(user: Query) -> list[Ladder]:
+    """There are none unless the box wraps, and generation 0 determines an answer."""
+    if user._wrap is None or isinstance(user._rule, RuleRange):
+        return []
+    found = []
+    for symmetry in dict.fromkeys((user._symmetry, *_SYMMETRIES)):
+        if set(user._symmetry.elements) <= set(symmetry.elements):
+            folding = len(symmetry.elements) // len(user._symmetry.elements)
+            found.append(Ladder(_tiles(user, user._wrap, symmetry), 2 * folding))
+    if not user._position_matters:
+        with suppress(InputError):
+            inner = replace(user, wrap="", width=user.width - 2, height=user.height - 2)
+            found += [Ladder(_inset(each.rungs), each.folding) for each in ladders(inner)]
+    return found
+
+
+def _tiles(user: Query, wrap: Wrap, symmetry: Symmetry) -> Iterator[Easier]:
+    widths, heights = (
+        [part for part in range(1, size) if joined and size % part == 0] + [size]
+        for size, joined in ((user.width, wrap.in_x), (user.height, wrap.in_y))
+    )
+    sizes = sorted((w * h, w, h) for w in widths for h in heights if w * h >= _SMALLEST_TILE)
+    for _, width, height in sizes[-1:] if user._position_matters else sizes:
+        try:
+            tile = replace(user, width=width, height=height, symmetry=str(symmetry))
+        except InputError:
+            continue
+        if tile != user and all(tile._fold(*period) == (0, 0) for period in wrap.periods):
+            yield _Tile(tile)
+
+
+def _inset(rungs: Iterator[Easier]) -> Iterator[Easier]:
+    return (rung._replace(left=rung.left + 1, top=rung.top + 1) for rung in rungs)
