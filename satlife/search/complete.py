@@ -7,7 +7,7 @@ from itertools import product
 
 from satlife.encode.encoder import encode
 from satlife.encode.population import Objective
-from satlife.query import Question, Settings
+from satlife.query import Query, Question, Settings
 from satlife.sat.pool import Workers
 from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
 from satlife.search.forecast import Forecast
@@ -66,7 +66,9 @@ class CompleteSearch:
         """The unknowns of a line of the scan, which the work grows with exponentially."""
         scan, states = self.encoding.scan, self.encoding.cells.literals.shape[-1]
         lines = scan.width if scan.order == "column" else scan.height
-        return self.encoding.shown / (lines * int(states))
+        wrap = self._question._wrap if isinstance(self._question, Query) else None
+        carried = 2 if wrap and wrap.is_torus else 1  # the first lines are met again at the end
+        return carried * self.encoding.shown / (lines * int(states))
 
     @property
     def fraction(self) -> float:

@@ -19,6 +19,7 @@ from satlife.search.easier import Easier, Ladder, ladders
 from satlife.search.journal import Journal
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import solver_setting
+from satlife.search.tiles import wrapped_ladders
 
 _SHORTEST_TURN = SECOND // 25
 _LONGEST_TURN = SECOND // 2
@@ -148,6 +149,8 @@ class Portfolio:
         ]
         if isinstance(self._question, Query) and self._question._on_plane_with_one_rule:
             lines += [_Line(each.rungs, _weight(each)) for each in ladders(self._question)]
+        elif isinstance(self._question, Query):
+            lines += [_Line(each.rungs, _weight(each)) for each in wrapped_ladders(self._question)]
         return lines
 
     def _attempt(self, line: _Line) -> _Attempt | None:
