@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from satlife import InputError, Query
 from satlife.formats.reader import parse_patterns
 from satlife.rules.unknown import parse_rule_or_range
 from satlife.search.goal import Goal
+from satlife.search.tiles import wrapped_ladders
 from satlife.verify import WrongAnswer, verify
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -63,6 +65,16 @@ def test_golly_runs_wrapped_answers(pool, tmp_path, wrap):
     *_, densest = answers(pool, Query(5, 4, 2, wrap=wrap), Goal.MAXIMIZE)
     (tmp_path / "in.rle").write_text(densest.rle + "\n")
     assert run(0) == run(2) == run(20) and run(0).count("o") > 1
+
+
+@pytest.mark.parametrize("wrap", ["xy", "x"])
+def test_answers_of_easier_queries_answer_a_wrapped_one(pool, wrap):
+    query, kinds = Query(8, 8, 2, wrap=wrap), set()
+    for easier in (rung for each in wrapped_ladders(query) for rung in islice(each.rungs, 1)):
+        for answer in answers(pool, easier.query) if easier.query.period == 2 else ():
+            assert verify(query, easier.placed(answer._phases[None], query))
+            kinds.add(easier.query.wrap)
+    assert kinds == {query.wrap, ""}
 
 
 @pytest.mark.parametrize(
