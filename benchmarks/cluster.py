@@ -29,7 +29,7 @@ from typing import Any, NamedTuple, TextIO
 import typer
 
 from satlife.cli.find import read_question
-from satlife.cli.main import _protect_negative_numbers
+from satlife.cli.words import protect_negative_numbers
 from satlife.query import Question, Settings
 from satlife.sat.cluster import Cluster
 from satlife.sat.pool import Pool, Workers, available_cores
@@ -46,7 +46,7 @@ WITHOUT_PORTFOLIO = Settings(branching="ordered")
 def parse(words: str) -> Question:
     app = typer.Typer()
     app.command()(read_question)
-    arguments = _protect_negative_numbers(words.split())
+    arguments = protect_negative_numbers(words.split())
     return typer.main.get_command(app).main(arguments, standalone_mode=False).question
 
 

@@ -9,7 +9,8 @@ import typer
 
 from satlife import Settings
 from satlife.cli.find import read_question
-from satlife.cli.main import _protect_negative_numbers, run
+from satlife.cli.main import run
+from satlife.cli.words import protect_negative_numbers
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 
@@ -24,7 +25,7 @@ def answers(workers, question, goal=Goal.FIRST, **settings):
 def parse(words):
     """The query of `satlife find WORDS`."""
     words = words.split() if isinstance(words, str) else words
-    return _reader().main(_protect_negative_numbers(words), standalone_mode=False).question
+    return _reader().main(protect_negative_numbers(words), standalone_mode=False).question
 
 
 @cache

@@ -25,6 +25,7 @@ from satlife.errors import InputError, quoted
 from satlife.query import Settings
 from satlife.query.checks import whole_number
 from satlife.sat.backends import BACKENDS
+from satlife.sat.deadline import Deadline
 from satlife.search.goal import Goal
 from satlife.search.plan import check_request, chosen_backend
 from satlife.view.progress import ProgressLine
@@ -49,10 +50,11 @@ def _compare(
     coding: Fields,
     branching: Fields,
     solvers: Annotated[
-        str, option("Comparison", "--solvers", "--solver", metavar="A,B", help="By default all.")
-    ] = "all",
+        list[str] | None,
+        option("Comparison", "--solvers", "--solver", metavar="A,B", help="By default all."),
+    ] = None,
     encodings: Annotated[
-        str | None, option("Comparison", metavar="A,B", help="Any of sums, direct and tree.")
+        list[str] | None, option("Comparison", metavar="A,B", help="Any of sums, direct and tree.")
     ] = None,
     breaking: Annotated[
         str | None, option("Comparison", metavar="on|off|both", help="Symmetry breaking.")
@@ -95,11 +97,14 @@ def _compare(
         print(csv_line((*_COLUMNS, "peak_memory")), end="")
     runs: list[Fields] = []
     progress, interrupted = ProgressLine(sys.stderr), False
+    clock = Deadline(None)
+
+    def show_progress() -> None:
+        progress.update(clock.elapsed(), len(runs) / len(plans), None, quoted(plan.solver))
+
     try:
         for plan in plans:
-            spent = 1 + sum(run["seconds"] for run in runs)
-            progress.update(spent, len(runs) / len(plans), None, quoted(plan.solver))
-            trial = run_trial(subject, plan, goal)
+            trial = run_trial(subject, plan, goal, show_progress)
             progress.clear()
             on_query = isinstance(asked, Asked)
             runs.append(
@@ -121,18 +126,26 @@ def _compare(
         interrupted = True
     if not (as_json or as_csv):
         print(_table(runs))
-    raise typer.Exit(_conclude(runs, interrupted, as_json))
+    raise typer.Exit(_conclude(runs, goal, interrupted, as_json))
 
 
 def _plans(
-    base: Settings, solvers: str, encodings: str | None, breaking: str | None, repeat: int
+    base: Settings,
+    solvers: list[str] | None,
+    encodings: list[str] | None,
+    breaking: str | None,
+    repeat: int,
 ) -> Iterator[Settings]:
     if breaking is not None and breaking not in _BREAKING:
         raise InputError(f"--breaking takes on, off or both, not {quoted(breaking)}")
     able = [name for name, b in BACKENDS.items() if b.ordered or base.branching != "ordered"]
     for solver, encoding, broken, run in product(
-        able if solvers == "all" else _names(solvers),
-        [base.encoding] if encodings is None else _names(encodings),
+        [
+            each
+            for name in _names(solvers or ["all"])
+            for each in (able if name == "all" else [name])
+        ],
+        _names(encodings or [base.encoding]),
         [base.breaking] if breaking is None else _BREAKING[breaking],
         range(min(whole_number("the number of repeats", repeat, 1), 10_001)),
     ):
@@ -144,8 +157,8 @@ def _plans(
         yield replace(plan, solver=chosen_backend(plan).name)
 
 
-def _names(listed: str) -> list[str]:
-    if names := [name.strip() for name in listed.split(",") if name.strip()]:
+def _names(lists: list[str]) -> list[str]:
+    if names := [name.strip() for name in ",".join(lists).split(",") if name.strip()]:
         return names
     raise InputError("a list of solvers or encodings is empty; separate the names with commas")
 
@@ -159,15 +172,28 @@ def _table(runs: list[Fields]) -> str:
     return text_table([*columns, "peak MiB"], rows)
 
 
-def _conclude(runs: list[Fields], interrupted: bool, as_json: bool) -> Exit:
+def _goes_beyond(run: Fields, finished: Fields, goal: Goal) -> bool:
+    if run["status"] != "timeout" or run["result"] is None:
+        return False
+    sign = -1 if goal is Goal.MINIMIZE else 1
+    return bool(finished["status"] == "none" or sign * run["result"] > sign * finished["result"])
+
+
+def _claim(run: Fields) -> str:
+    how = f" ({run['encoding']}, breaking {'on' if run['breaking'] else 'off'})"
+    verb = "had reached" if run["status"] == "timeout" else f"says {run['status']}"
+    result = "" if run["result"] is None else f" {run['result']}"
+    return f"{quoted(run['solver'])}{how if run['encoding'] else ''} {verb}{result}"
+
+
+def _conclude(runs: list[Fields], goal: Goal, interrupted: bool, as_json: bool) -> Exit:
     verdicts = {(r["status"], r["result"]): r for r in runs if r["status"] in ("found", "none")}
     faults = [run["error"] for run in runs if run["error"]]
-    if len(verdicts) > 1:
-        claims = (
-            f"{quoted(run['solver'])} says {status}{'' if result is None else f' ({result})'}"
-            for (status, result), run in verdicts.items()
-        )
-        faults.append(f"the runs disagree: {', '.join(claims)}")
+    # What an unfinished run found is verified, so it can refute a finished one.
+    beyond = [r for r in runs if any(_goes_beyond(r, done, goal) for done in verdicts.values())]
+    if len(verdicts) > 1 or beyond:
+        claims = dict.fromkeys(map(_claim, [*verdicts.values(), *beyond]))
+        faults.append(f"the runs disagree: {'; '.join(claims)}")
     for fault in dict.fromkeys(faults):
         note(f"error: {fault}")
     if faults:

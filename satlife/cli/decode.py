@@ -11,7 +11,7 @@ from satlife.cli.options import Json
 from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, quoted
 from satlife.formats.text import read_text, source_name
-from satlife.sat.answers import Undecided, read_answer
+from satlife.sat.answers import Undecided, check_echoed_header, read_answer
 from satlife.sat.dimacs import CnfFile
 
 _PUZZLES = ("pack", "logic")
@@ -46,6 +46,8 @@ def decode(
         model = read_answer(text, cnf.variable_count)
         if model is not None:
             cnf.check_model(model)
+        else:
+            check_echoed_header(text, *cnf.size)
     except Undecided:
         if as_json:
             print(json_line("summary", status="timeout", count=0), end="")
@@ -54,6 +56,11 @@ def decode(
         raise typer.Exit(Exit.TIMEOUT) from None
     except InputError as error:
         raise InputError(f"{source_name(answer)}: {error}") from None
+    if model is None and cnf.is_edited:
+        raise InputError(
+            f"{source_name(file)} has been edited since it was exported, so 'unsatisfiable' "
+            "proves nothing about its query; export it again"
+        )
     if cnf.kind == KIND:
         raise typer.Exit(_decode_pattern(cnf, model, as_json))
     raise typer.Exit(import_module(f"satlife.cli.{cnf.kind}").decode_answer(cnf, model, as_json))

@@ -3,18 +3,41 @@
 from collections.abc import Callable
 
 from satlife.cli.compose import compose
-from satlife.cli.export import Placements
-from satlife.cli.options import Asked, Fields, Json, encoding_options
+from satlife.cli.options import (
+    Asked,
+    Fields,
+    Json,
+    Wanted,
+    branching_options,
+    encoding_options,
+    goal_options,
+    solver_options,
+)
 from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
+from satlife.errors import printable
+from satlife.search.goal import Goal
+from satlife.search.plan import check_request, settings_for, solver_setting
 
 
 def explain(read_question: Callable[..., Asked]) -> Callable[..., None]:
-    return compose(_explain, asked=read_question, coding=encoding_options)
+    return compose(
+        _explain,
+        asked=read_question,
+        coding=encoding_options,
+        wanted=goal_options,
+        solving=solver_options,
+        branching=branching_options,
+    )
 
 
 def _explain(
-    asked: Asked, coding: Fields, placements: Placements = False, as_json: Json = False
+    asked: Asked,
+    coding: Fields,
+    wanted: Wanted,
+    solving: Fields,
+    branching: Fields,
+    as_json: Json = False,
 ) -> None:
     """Show a query's symmetry breaking, scan direction and formula size, without solving.
 
@@ -22,8 +45,12 @@ def _explain(
     """
     from satlife.encode.encoder import encode
 
-    settings = asked.settings(coding, {"breaking": False} if placements else {})
+    goal = wanted.resolved(asked).goal or Goal.FIRST
+    settings = settings_for(goal, asked.settings(coding, solving, branching))
+    check_request(asked.question, settings)
     encoding = encode(asked.question, settings)
+    setting = solver_setting(settings, encoding.ordered)
+    how = "ordered" if setting.ordered else "native"
     formula, impossible = encoding.formula, asked.question._impossible
     purposes = [
         (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
@@ -31,6 +58,7 @@ def _explain(
     ]
     if as_json:
         lines = [json_line("scan", order=encoding.scan.order, direction=str(encoding.scan))]
+        lines += [json_line("solver", name=setting.solver, branching=how)]
         lines += [
             json_line("condition", name=n.name, on=n.on, reason=n.why) for n in encoding.notes
         ]
@@ -48,7 +76,8 @@ def _explain(
         return
     if impossible:
         print(f"There is no answer: {impossible}.\n")
-    print(f"Scan: {encoding.scan}\nEncoding: {encoding.method}\n")
+    print(f"Scan: {encoding.scan}\nEncoding: {encoding.method}")
+    print(f"Solver: {printable(setting.solver)}, with {how} branching\n")
     conditions = [(n.name, "on" if n.on else "off", n.why) for n in encoding.notes]
     print(text_table(("Symmetry breaking", "", "Why"), conditions), end="\n\n")
     total = "total", formula.variable_count, formula.clause_count

@@ -6,24 +6,38 @@ from typing import Annotated
 from typer import Option
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Asked, Fields, Json, encoding_options, option
+from satlife.cli.options import Asked, Fields, Json, Wanted, encoding_options, option
 from satlife.cli.output import refuse_overwriting, write_file
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError
-
-Placements = Annotated[
-    bool, option("Encoding", "--placements", help="Keep every placement: as --no-breaking.")
-]
+from satlife.search.goal import Goal
+from satlife.search.plan import settings_for
 
 
 def export(read_question: Callable[..., Asked]) -> Callable[..., None]:
-    return compose(_export, asked=read_question, coding=encoding_options)
+    return compose(_export, asked=read_question, coding=encoding_options, wanted=_listing_options)
+
+
+def _listing_options(
+    placements: Annotated[
+        bool, option("Encoding", "--placements", help="Keep every placement: as --no-breaking.")
+    ] = False,
+    list_all: Annotated[bool, Option("-a", "--all", hidden=True)] = False,
+    optimum: Annotated[
+        bool, Option("-R", "--minimize", "--reduce", "--maximize", hidden=True)
+    ] = False,
+    choose: Annotated[str | None, Option("-c", "--choose", hidden=True)] = None,
+) -> Wanted:
+    """The hidden ones are for a command line that was written for `find`."""
+    if optimum:
+        raise InputError("a CNF file cannot ask for an optimum; give -m or --min-population")
+    return Wanted(Goal.PLACEMENTS if placements else None if list_all else Goal.FIRST)
 
 
 def _export(
     asked: Asked,
     coding: Fields,
-    placements: Placements = False,
+    wanted: Wanted,
     output: Annotated[
         str | None,
         Option(metavar="F.cnf", help="By default standard output; .gz and .xz are compressed."),
@@ -44,7 +58,7 @@ def _export(
     if as_json and output in (None, "-"):
         raise InputError("--json and the CNF both need standard output; give --output FILE")
     refuse_overwriting(output, asked.files)
-    settings = asked.settings(coding, {"breaking": False} if placements else {})
+    settings = settings_for(wanted.resolved(asked).goal or Goal.FIRST, asked.settings(coding))
     encoding = encode(asked.question, settings)
     write_file(output, query_dimacs(asked.question, encoding))
     variables, clauses = encoding.formula.variable_count, encoding.formula.clause_count

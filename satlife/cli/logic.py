@@ -51,15 +51,15 @@ def logic(
 
     given = {"--export": export, "--all": list_all, "--solver": solver, "--timeout": timeout}
     refuse_together(given, "--export", "--all", "--solver", "--timeout")
-    time_left = start_solving(solver, timeout)
+    deadline = start_solving(solver, timeout)
     puzzle, text = read_puzzle(file, parse_puzzle)
     report = Report(as_json)
     found = 0
     with report.until_stopped():
-        encoded = LogicFormula(puzzle)
+        encoded = LogicFormula(puzzle, deadline.check)
         if export is not None:
             export_formula(report, file, export, "logic", encoded.formula, encoded.records(text))
-        with closing(encoded.solutions(solver, time_left())) as solutions:
+        with closing(encoded.solutions(solver, deadline.left())) as solutions:
             for found, solution in enumerate(solutions, 1):
                 if found > 1 and not list_all:
                     break

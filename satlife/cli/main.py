@@ -5,18 +5,15 @@ from __future__ import annotations
 import gc
 import io
 import os
-import re
 import signal
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import Any
 
 from satlife import __version__
 from satlife.cli.report import Exit, note
+from satlife.cli.words import operands, protect_negative_numbers
 from satlife.errors import InputError, SatlifeError
-
-if TYPE_CHECKING:
-    import typer
 
 # Each command is the function or Typer of the same name in the module of the same name.
 PANELS = {
@@ -34,7 +31,9 @@ def main() -> None:
     # numpy's BLAS threads take longer to start than a small search, and nothing here needs them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) is not signal.SIG_IGN:  # nohup
+            signal.signal(ending, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a picture on a terminal that isn't UTF-8
     code = run(sys.argv[1:])
@@ -44,12 +43,11 @@ def main() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run one command line and return its exit code."""
-    if arguments[:1] in (["--version"], ["-V"]):
+    if arguments in (["--version"], ["-V"], ["find", "--version"], ["find", "-V"]):
         print(f"satlife {__version__}")
         return Exit.FOUND
     try:
-        kind, arguments = _take_kind(arguments)
-        _build(arguments[:1], kind)(args=_protect_negative_numbers(arguments), prog_name="satlife")
+        _dispatch(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
     except InputError as error:
@@ -67,20 +65,27 @@ def run(arguments: list[str]) -> int:
     return Exit.FAILURE
 
 
-def _take_kind(arguments: list[str]) -> tuple[str, list[str]]:
-    """`export grid FILE` is the command `export`, with the options of `grid`."""
-    if len(arguments) > 1 and arguments[0] in ON_ANY_QUERY and arguments[1] in QUERY_KINDS:
-        return arguments[1], [arguments[0], *arguments[2:]]
-    if arguments[:1] == ["compare"] and arguments[1:2] and _is_file_name(arguments[1]):
-        return "cnf", arguments
-    return "find", arguments
+def _dispatch(arguments: list[str]) -> None:
+    named, kind = arguments[:1], "find"
+    if len(arguments) > 1 and named[0] in ON_ANY_QUERY and arguments[1] in QUERY_KINDS:
+        # `export grid FILE` is the command `export`, with the options of `grid`.
+        kind, arguments = arguments[1], [*named, *arguments[2:]]
+    app = _build(named, kind)
+    valued = _valued_options(app, named)
+    if named == ["compare"] and kind == "find":
+        words = [arguments[index] for index in operands(arguments, valued)]
+        if len(words) == 2 and not words[1].isdigit():
+            app = _build(named, "cnf")
+    app(args=protect_negative_numbers(arguments, valued), prog_name="satlife")
 
 
-def _is_file_name(word: str) -> bool:
-    return word == "-" or not (word.startswith("-") or word.isdigit())
+def _valued_options(app: Any, named: list[str]) -> set[str]:
+    parameters = [each for n in named if n in app.commands for each in app.commands[n].params]
+    return {name for p in parameters if not getattr(p, "is_flag", True) for name in p.opts}
 
 
-def _build(named: list[str], kind: str) -> typer.Typer:
+def _build(named: list[str], kind: str) -> Any:
+    """A Click group; which package its class is from depends on the version of typer."""
     import typer
 
     app = typer.Typer(
@@ -106,9 +111,4 @@ def _build(named: list[str], kind: str) -> typer.Typer:
             app.add_typer(command, name=name, rich_help_panel=commands[name])
         else:
             app.command(name, rich_help_panel=commands[name])(command)
-    return app
-
-
-def _protect_negative_numbers(arguments: list[str]) -> list[str]:
-    """A leading space keeps the parser from taking -1 for an option, and int() ignores it."""
-    return [f" {word}" if re.fullmatch(r"-\d[\d.,:-]*", word) else word for word in arguments]
+    return typer.main.get_command(app)

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from typing import TextIO
+from typing import Any, TextIO, cast
 
 from satlife.errors import InputError, quoted
 
@@ -26,6 +26,12 @@ def open_stream(
         return nullcontext(sys.stdout)
     refuse_overwriting(path, inputs)
     try:
+        if path.lower().endswith((".gz", ".xz")):
+            import gzip
+            import lzma
+
+            packer: Any = gzip if path.lower().endswith(".gz") else lzma
+            return cast(TextIO, packer.open(path, "wt", encoding="utf-8"))
         return open(path, "w", encoding="utf-8")
     except OSError as error:
         raise InputError(f"cannot write {quoted(path, 200)}: {error.strerror}") from None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -28,6 +27,7 @@ from satlife.cli.puzzle_shared import (
 
 if TYPE_CHECKING:
     from satlife.puzzles.pack.puzzle import Piece, Puzzle
+    from satlife.sat.deadline import Deadline
     from satlife.sat.dimacs import CnfFile
 
 
@@ -77,7 +77,7 @@ def pack(
     }
     refuse_together(given, "--count", "--all", "--solver", "--export")
     refuse_together(given, "--export", "--all", "--solver", "--timeout")
-    time_left = start_solving(solver, timeout)
+    deadline = start_solving(solver, timeout)
     puzzle, _ = read_puzzle(file, parse_puzzle)
     puzzle = replace(
         puzzle,
@@ -87,14 +87,14 @@ def pack(
     )
     report = Report(as_json)
     if count:
-        _count(report, puzzle, up_to_symmetry, time_left)
+        _count(report, puzzle, up_to_symmetry, deadline)
     obstacle = None
     with report.until_stopped():
-        encoded = PackingFormula(puzzle, up_to_symmetry)
+        encoded = PackingFormula(puzzle, up_to_symmetry, deadline.check)
         if export is not None:
             export_formula(report, file, export, "pack", encoded.formula, encoded.records())
         obstacle = encoded.obstacle
-        with closing(encoded.packings(solver, time_left())) as packings:
+        with closing(encoded.packings(solver, deadline.left())) as packings:
             for pieces in islice(packings, None if list_all else 1):
                 _show(report, puzzle, pieces)
     if report.stopped:
@@ -115,14 +115,12 @@ def decode_answer(cnf: CnfFile, model: bytes | None, as_json: bool) -> int:
     return report.summarise()
 
 
-def _count(
-    report: Report, puzzle: Puzzle, up_to_symmetry: bool, time_left: Callable[[], float | None]
-) -> NoReturn:
+def _count(report: Report, puzzle: Puzzle, up_to_symmetry: bool, deadline: Deadline) -> NoReturn:
     from satlife.puzzles.pack.count import count_packings
     from satlife.puzzles.pack.placements import obstacle, placements_of
 
     with report.until_stopped():
-        report.count = count_packings(puzzle, up_to_symmetry, time_left())
+        report.count = count_packings(puzzle, up_to_symmetry, deadline.left())
     if report.stopped:
         report.count = None
         report.finish("the count is not known.")

@@ -14,6 +14,7 @@ from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, SearchTimeout
 
 if TYPE_CHECKING:
+    from satlife.sat.deadline import Deadline
     from satlife.sat.formula import Formula
 
 AnyPuzzle = TypeVar("AnyPuzzle")
@@ -80,8 +81,8 @@ def refuse_together(given: Mapping[str, object], option: str, *others: str) -> N
             raise InputError(f"{option} and {other} cannot be used together")
 
 
-def start_solving(solver: str | None, timeout: float | None) -> Callable[[], float | None]:
-    """Start the clock, and return a way to read the seconds left.
+def start_solving(solver: str | None, timeout: float | None) -> Deadline:
+    """Start the clock.
 
     A wrong solver or time-out is refused even if this puzzle turns out to need neither.
     """
@@ -91,15 +92,7 @@ def start_solving(solver: str | None, timeout: float | None) -> Callable[[], flo
     deadline = Deadline(timeout)
     if solver is not None:
         backend(solver)
-
-    def time_left() -> float | None:
-        if timeout is None:
-            return None
-        if (left := timeout - deadline.elapsed()) <= 0:
-            raise SearchTimeout(f"undecided after {timeout:g} s")
-        return left
-
-    return time_left
+    return deadline
 
 
 def so_far(number: int | None, noun: str) -> str:

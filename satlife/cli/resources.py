@@ -63,7 +63,7 @@ class Resources:
     def search(
         self, item: int, deadline: Deadline, on_progress: Callable[[Progress], None]
     ) -> Iterator[Search]:
-        from satlife.search.engine import Search
+        from satlife.search.engine import Progress, Search
         from satlife.search.journal import Journal
 
         request = self.request
@@ -71,6 +71,14 @@ class Resources:
         assert question is not None
         journal = self._state.journal(item, self.notify) if self._state else Journal()
         journal.keeps_cubes |= self._on_cluster  # even one worker must leave cubes for the next
+        latest = Progress(0, 0, None)
+
+        def report(progress: Progress) -> None:
+            nonlocal latest
+            on_progress(latest := progress)
+
+        # The search itself is silent while it encodes.
+        deadline.on_check = lambda: on_progress(latest._replace(seconds=deadline.elapsed()))
         with ExitStack() as stack:
             prover = None
             if (directory := request.proof_directory(item)) is not None:
@@ -86,7 +94,7 @@ class Resources:
                 deadline=deadline,
                 journal=journal,
                 prover=prover,
-                on_progress=self._announcing_proof(on_progress) if prover else on_progress,
+                on_progress=self._announcing_proof(report) if prover else report,
             )
 
     def _announcing_proof(self, show: Callable[[Progress], None]) -> Callable[[Progress], None]:

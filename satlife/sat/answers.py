@@ -36,15 +36,27 @@ def read_answer(text: str, variable_count: int) -> bytes | None:
     if not decided:
         if verdicts:
             raise Undecided("the solver stopped without an answer")
-        raise InputError("the answer has no verdict, such as 's SATISFIABLE' or 'UNSAT'")
+        raise InputError(
+            "the answer has no verdict, such as 's SATISFIABLE' or 'UNSAT'; did the solver finish?"
+        )
     return _model(literals, variable_count) if True in decided else None
+
+
+def check_echoed_header(text: str, variables: int, clauses: int) -> None:
+    """CaDiCaL and Kissat repeat the header they read: all that ties a refutation to its file."""
+    echo = re.search(r"^\s?c (?:found|parsed) 'p cnf (\d{1,12}) (\d{1,12})' header", text, re.M)
+    if echo and (int(echo[1]), int(echo[2])) != (variables, clauses):
+        raise InputError(
+            f"the answer belongs to another formula: the solver read {echo[1]} variables and "
+            f"{echo[2]} clauses, and this one has {variables} and {clauses}; solve this file"
+        )
 
 
 def _model(literals: list[int], variable_count: int) -> bytes:
     if not literals:
         raise InputError("the answer says satisfiable but holds no model; let the solver print it")
     if literals.pop() != 0:
-        raise InputError("the model is truncated: it does not end with 0")
+        raise InputError("the model is truncated: it does not end with 0; solve again")
     given = set(literals)
     if 0 in given:
         raise InputError("the answer holds more than one model")

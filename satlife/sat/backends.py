@@ -45,6 +45,8 @@ DEFAULT_SOLVER = "cadical195"
 
 def backend(solver: str) -> Backend:
     """The built-in back-end of this name, or else the external one with this command."""
+    if not isinstance(solver, str):
+        raise InputError(f"a solver is named by text, such as 'glucose4', not {quoted(solver)}")
     if solver.lower() in BACKENDS:
         return BACKENDS[solver.lower()]
     try:

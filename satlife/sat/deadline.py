@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from satlife.errors import InputError, SearchTimeout
 from satlife.sat.pool import Workers
 from satlife.sat.tasks import Outcome
+
+Item = TypeVar("Item")
 
 
 class Deadline:
@@ -15,6 +19,7 @@ class Deadline:
             raise InputError(f"the time-out must be more than 0 seconds, not {seconds}")
         self._seconds = seconds
         self._start = time.monotonic()
+        self.on_check: Callable[[], None] = lambda: None  # for signs of life during long work
 
     def within(self, seconds: float | None) -> Deadline:
         """One that starts now, and ends after this long or with this one."""
@@ -26,7 +31,13 @@ class Deadline:
     def elapsed(self) -> float:
         return time.monotonic() - self._start
 
+    def left(self) -> float | None:
+        """The seconds that remain, to hand on as a time-out; SearchTimeout if there are none."""
+        self.check()
+        return None if self._seconds is None else max(self._seconds - self.elapsed(), 1e-9)
+
     def check(self) -> None:
+        self.on_check()
         if self._seconds is not None and self.elapsed() >= self._seconds:
             raise SearchTimeout(f"undecided after {self._seconds:g} s")
 
@@ -36,3 +47,10 @@ class Deadline:
         if self._seconds is not None:
             at_most = min(at_most, self._seconds - self.elapsed())
         return workers.wait(at_most)
+
+
+def timed(items: Iterable[Item], check_time: Callable[[], None]) -> Iterator[Item]:
+    """The items, with a look at the clock before each."""
+    for item in items:
+        check_time()
+        yield item

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import signal
 
 from satlife.errors import quoted
 
-_MEMORY_WORDS = ("bad_alloc", "outofmemory", "out of memory", "out-of-memory", "memoryerror")
+_NO_MEMORY = rb"(?i)bad_alloc|out.?of.?memory|memoryerror|cannot allocate memory"
+
+
+def lacked_memory(output: bytes) -> bool:
+    return re.search(_NO_MEMORY, output) is not None
 
 
 def describe_death(name: str, code: int, error_output: bytes) -> str:
     text = error_output.decode(errors="replace").strip()
-    if any(word in text.lower() for word in _MEMORY_WORDS):
+    if lacked_memory(error_output):
         return f"the solver {name} ran out of memory"
     if code == -signal.SIGKILL:
         return f"the solver {name} was killed, by someone else or for running out of memory"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ from satlife.sat.formula import Formula, Literals, literal_values
 from satlife.sat.tasks import Clauses
 
 FORMAT_VERSION = 1
+MOST_VARIABLES = 100_000_000
 _ROWS_PER_CHUNK = 50_000
 
 
@@ -24,6 +25,7 @@ def dimacs_chunks(
     """The file, piece by piece. A record becomes the comment `c NAME JSON`, always one line."""
     comments = [f"c satlife-cnf {FORMAT_VERSION} {kind}\n"]
     comments += (f"c {name} {json.dumps(value)}\n" for name, value in records)
+    comments.append(f"c size [{formula.variable_count}, {formula.clause_count}]\n")
     yield f"{''.join(comments)}p cnf {formula.variable_count} {formula.clause_count}\n".encode()
     for block in formula.blocks():
         line = b"%d " * block.shape[1] + b"0\n"
@@ -39,6 +41,11 @@ class CnfFile:
     variable_count: int
     literals: Literals  # every clause, each followed by 0
 
+    @property
+    def size(self) -> tuple[int, int]:
+        """Variables and clauses."""
+        return self.variable_count, int(np.count_nonzero(self.literals == 0))
+
     def records(self, name: str) -> list[Any]:
         """The values of the comments `c NAME JSON`, in order."""
         prefix = f"{name} "
@@ -53,6 +60,11 @@ class CnfFile:
             raise InputError(f"the CNF file has {len(values)} 'c {name}' comments; it needs one")
         return values[0]
 
+    @property
+    def is_edited(self) -> bool:
+        """Whether clauses or variables have come or gone since satlife wrote the file."""
+        return any(size != list(self.size) for size in self.records("size"))
+
     def check_model(self, model: bytes) -> None:
         ends = self.literals == 0
         true = literal_values(self.literals, np.frombuffer(model, np.uint8)) & ~ends
@@ -63,9 +75,9 @@ class CnfFile:
                 "it is incomplete, or belongs to another formula"
             )
 
-    def packed(self) -> Clauses:
-        formula = Formula()
-        formula.variables("file", self.variable_count)
+    def packed(self, check_time: Callable[[], None]) -> Clauses:
+        formula = Formula(check_time)
+        formula.variable_count = self.variable_count
         ends = (self.literals == 0).nonzero()[0]
         widths = np.diff(ends, prepend=-1) - 1
         for width in np.unique(widths).tolist():
@@ -81,9 +93,15 @@ def read_dimacs(text: str) -> CnfFile:
     header = re.search(r"^[ \t]*p[ \t]+cnf[ \t]+(\d{1,9})[ \t]+(\d{1,10})[ \t]*\r?$", text, re.M)
     if header is None:
         raise InputError("not a DIMACS file: it has no 'p cnf VARIABLES CLAUSES' line")
-    lines = map(str.strip, text[: header.start()].splitlines())
+    # Beside a proof, a long comment goes on in lines that begin "c +".
+    lines = map(str.strip, text[: header.start()].replace("\nc +", "").splitlines())
     comments = tuple(line[1:].strip() for line in lines if line.startswith("c"))
     variable_count, clause_count = int(header[1]), int(header[2])
+    if variable_count > MOST_VARIABLES:
+        raise InputError(
+            f"the CNF file is too large: it declares {variable_count:,} variables, "
+            f"and the limit is {MOST_VARIABLES:,}"
+        )
     literals = _read_literals(text[header.end() :], text.count("\n", 0, header.end()) + 1)
     found = int(np.count_nonzero(literals == 0))
     if found != clause_count or literals[-1:].any():

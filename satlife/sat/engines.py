@@ -6,6 +6,7 @@ Solvers hold the GIL and may abort, so this runs only in a worker process.
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 from collections import deque
@@ -16,7 +17,7 @@ from typing import Any, Protocol
 from satlife.errors import InputError, SolverError, quoted
 from satlife.sat.answers import read_answer
 from satlife.sat.backends import BACKENDS
-from satlife.sat.deaths import describe_death
+from satlife.sat.deaths import describe_death, lacked_memory
 from satlife.sat.tasks import Job
 from satlife.sat.tuning import draw_phases, new_solver
 
@@ -103,7 +104,7 @@ class External(Reloading):
         }
         os.makedirs(scratch, mode=0o700, exist_ok=True)
         self._words = shlex.split(job.setting.solver)
-        if "{cnf}" not in self._words:
+        if "{cnf}" not in job.setting.solver:
             self._words.append("{cnf}")
             if os.path.basename(self._words[0]).startswith("minisat"):
                 self._words.append("{answer}")
@@ -116,7 +117,7 @@ class External(Reloading):
             file.writelines(" ".join(map(str, c)) + " 0\n" for c in chain(clauses.each(), extra))
         open(self._files["{answer}"], "w").close()
         name = quoted(self._job.setting.solver)
-        command = [self._files.get(word, word) for word in self._words]
+        command = [re.sub("{cnf}|{answer}", lambda m: self._files[m[0]], w) for w in self._words]
         try:
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
         except OSError as error:
@@ -124,14 +125,21 @@ class External(Reloading):
         if done.returncode not in (0, 10, 20):
             raise SolverError(describe_death(name, done.returncode, done.stderr))
         with open(self._files["{answer}"], "rb") as answer:
-            output = answer.read() if "{answer}" in self._words else done.stdout
+            output = answer.read() if "{answer}" in "".join(self._words) else done.stdout
         try:
             model = read_answer(output.decode(errors="replace"), variables)
         except InputError as error:
+            if lacked_memory(done.stdout + done.stderr):
+                raise SolverError(f"the solver {name} ran out of memory") from None
             raise SolverError(f"the solver {name} failed: {error}") from None
         if done.returncode == (10 if model is None else 20):
             raise SolverError(f"the solver {name} failed: its exit code contradicts its answer")
-        return None if model is None else model[: self._job.shown]
+        if model is None:
+            return None
+        # The verifier never sees these clauses, and a model that ignored them would come for ever.
+        if not all(any(model[abs(x) - 1] == (x > 0) for x in clause) for clause in extra):
+            raise SolverError(f"the solver {name} failed: its model does not satisfy the formula")
+        return model[: self._job.shown]
 
 
 def _load(job: Job, extra: Iterable[Sequence[int]] = ()) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator
 from contextlib import closing
 
+from satlife.errors import InputError, quoted
 from satlife.query import Question, Settings
 from satlife.sat.pool import Pool
 from satlife.search.engine import Search
@@ -29,7 +30,8 @@ def find_all(
 
     The search advances only as answers are taken. If it ends without raising, the list is complete.
     """
-    placements = query._position_matters if placements is None else placements
+    if placements is None:
+        placements = isinstance(query, Question) and query._position_matters
     return _answers(query, settings, Goal.PLACEMENTS if placements else Goal.OBJECTS)
 
 
@@ -41,7 +43,11 @@ def optimize(
 
 
 def _answers(query: Question, given: Settings | None, goal: Goal) -> Generator[Answer, None, None]:
-    settings = given or Settings()
+    settings = Settings() if given is None else given
+    if not isinstance(query, Question):
+        raise InputError(f"expected a query, such as Query(16, 5, 3, 0, 1), not {quoted(query)}")
+    if not isinstance(settings, Settings):
+        raise InputError(f"expected settings, such as Settings(timeout=60), not {quoted(given)}")
     check_request(query, settings)  # now, not when the first answer is asked for
 
     def answers() -> Generator[Answer, None, None]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
@@ -24,15 +25,18 @@ class Trial(NamedTuple):
     seconds: float
     conflicts: int | None = None
     peak_memory: int | None = None
-    result: int | None = None  # the length of a list, or an optimum
+    result: int | None = None  # the length of a list, or an optimum; after a time-out, so far
     error: str | None = None
 
 
-def run_trial(subject: Question | CnfFile, settings: Settings, goal: Goal) -> Trial:
+def run_trial(
+    subject: Question | CnfFile, settings: Settings, goal: Goal, on_tick: Callable[[], None]
+) -> Trial:
     """The time covers encoding, loading, solving and checking, but not starting the process."""
     with Pool(1) as pool:
         _solve(pool, _NOTHING, Deadline(None))
         deadline = Deadline(settings.timeout)
+        deadline.on_check = on_tick
         try:
             if isinstance(subject, CnfFile):
                 return _on_file(subject, settings, pool, deadline)
@@ -47,18 +51,25 @@ def _on_question(
     question: Question, settings: Settings, goal: Goal, pool: Pool, deadline: Deadline
 ) -> Trial:
     search = Search(question, replace(settings, jobs=1), goal, pool, deadline=deadline)
-    count, best = 0, None
-    with closing(search.batches()) as batches:
-        for answers in batches:
-            count, best = count + len(answers), answers[-1].population
-    result = count if goal.lists else best if goal.optimises else None
+    count, result = 0, None
+    try:
+        with closing(search.batches()) as batches:
+            for answers in batches:
+                count += len(answers)
+                result = count if goal.lists else answers[-1].population if goal.optimises else None
+    except SearchTimeout:
+        # The task that was cut short has not told its conflicts or its memory.
+        return Trial("timeout", deadline.elapsed(), result=result)
     status = "found" if count else "none"
+    result = count if goal.lists else result
     return Trial(status, deadline.elapsed(), search.conflicts, search.peak_memory or None, result)
 
 
 def _on_file(cnf: CnfFile, settings: Settings, pool: Pool, deadline: Deadline) -> Trial:
     setting = solver_setting(settings, suits_order=False)
-    outcome = _solve(pool, Job("file", cnf.packed(), setting, cnf.variable_count, ()), deadline)
+    outcome = _solve(
+        pool, Job("file", cnf.packed(deadline.check), setting, cnf.variable_count, ()), deadline
+    )
     if outcome.models:
         try:
             cnf.check_model(outcome.models[0])
@@ -72,6 +83,6 @@ def _on_file(cnf: CnfFile, settings: Settings, pool: Pool, deadline: Deadline) -
 
 def _solve(pool: Pool, job: Job, deadline: Deadline) -> Outcome:
     pool.submit(0, job, Task())
-    while not (outcomes := deadline.wait(pool)):
+    while not (outcomes := deadline.wait(pool, 0.2)):
         pass
     return outcomes[0][1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from itertools import compress, product
 from typing import Any
@@ -12,6 +12,7 @@ from satlife.puzzles.exported import damaged, stored_puzzle, true_records
 from satlife.puzzles.logic.file import parse_puzzle
 from satlife.puzzles.logic.puzzle import Clue, Puzzle, Solution, Term, Value
 from satlife.sat.counters import exactly_one
+from satlife.sat.deadline import timed
 from satlife.sat.dimacs import CnfFile
 from satlife.sat.formula import FALSE, TRUE, Formula
 from satlife.sat.solve import models
@@ -20,17 +21,17 @@ from satlife.sat.solve import models
 class LogicFormula:
     """Variable i + 1 says that `residents[i]`, a value and a house, belong together."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Puzzle, check_time: Callable[[], None] = lambda: None) -> None:
         self.puzzle = puzzle
         self.residents = list(product(puzzle.values, puzzle.houses))
         self._variables = {resident: i for i, resident in enumerate(self.residents, 1)}
-        self.formula = Formula()
+        self.formula = Formula(check_time)
         size = len(puzzle.houses)
         variables = self.formula.variables("value in house", len(self.residents))
         for square in variables.reshape(-1, size, size):
             for line in (*square, *square.T):
                 exactly_one(self.formula, "permutation", line)
-        for clue in puzzle.clues:
+        for clue in timed(puzzle.clues, check_time):
             self._require(clue)
 
     def _is_in(self, term: Term, house: int) -> int:

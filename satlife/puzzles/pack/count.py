@@ -8,16 +8,15 @@ a symmetry leaves unchanged; those are packings by the orbits of placements.
 
 from __future__ import annotations
 
-import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.errors import SatlifeError, SearchTimeout
+from satlife.errors import SatlifeError
 from satlife.puzzles.pack.placements import (
     Permutation,
     Placement,
@@ -27,6 +26,7 @@ from satlife.puzzles.pack.placements import (
     symmetries_of,
 )
 from satlife.puzzles.pack.puzzle import Cell, Cells, Puzzle
+from satlife.sat.deadline import Deadline, timed
 
 # Partial packings held at one cell: about 2 GB either way.
 MOST_STATES = 30_000_000
@@ -44,18 +44,18 @@ class Tile(NamedTuple):
 def count_packings(
     puzzle: Puzzle, up_to_symmetry: bool = False, timeout: float | None = None
 ) -> int:
-    deadline = None if timeout is None else time.monotonic() + timeout
-    placements = placements_of(puzzle)
+    check_time = Deadline(timeout).check
+    placements = placements_of(puzzle, check_time)
     if obstacle(puzzle, placements):
         return 0
     identity = tuple(range(len(placements)))
-    group = symmetries_of(puzzle, placements) if up_to_symmetry else [identity]
+    group = symmetries_of(puzzle, placements, check_time) if up_to_symmetry else [identity]
     # Empty cells are one more stock, of single cells: area fixes how many there are.
     supply = [*(stock.copies for stock in puzzle.stocks), puzzle.spare_cells]
     gaps = [Tile(frozenset([cell]), ((len(supply) - 1, 1),)) for cell in puzzle.board]
-    order = narrowest_sweep(puzzle.board, placements)
+    order = narrowest_sweep(puzzle.board, placements, check_time)
     unchanged = (
-        _Sweep(order, [*_orbits(placements, symmetry), *gaps], supply).count(deadline)
+        _Sweep(order, chain(_orbits(placements, symmetry), gaps), supply, check_time).count()
         for symmetry in group
     )
     return sum(unchanged) // len(group)
@@ -75,10 +75,17 @@ def _orbits(placements: list[Placement], symmetry: Permutation) -> Iterator[Tile
 class _Sweep:
     """A state is an integer: the covered cells from the current one on, then each stock's rest."""
 
-    def __init__(self, order: dict[Cell, int], tiles: list[Tile], supply: list[int]) -> None:
+    def __init__(
+        self,
+        order: dict[Cell, int],
+        tiles: Iterable[Tile],
+        supply: list[int],
+        check_time: Callable[[], None],
+    ) -> None:
+        self._check_time = check_time
         self.starting_at: list[dict[Usage, list[int]]] = [defaultdict(list) for _ in order]
         self.window = 1
-        for cells, usage in tiles:
+        for cells, usage in timed(tiles, check_time):
             if all(copies <= supply[stock] for stock, copies in usage):
                 turns = [order[cell] for cell in cells]
                 first = min(turns)
@@ -90,14 +97,14 @@ class _Sweep:
         self.start = sum(copies << at for copies, at in zip(supply, self.offsets, strict=True))
         self.is_wide = bits > 63
 
-    def count(self, deadline: float | None) -> int:
+    def count(self) -> int:
         states: Numbers = np.array([self.start], dtype=object if self.is_wide else np.int64)
         ways: Numbers = np.ones(1, dtype=np.int64)
-        for tiles in self.starting_at:
+        for tiles in timed(self.starting_at, self._check_time):
             branches = 1 + sum(map(len, tiles.values()))
             if ways.dtype != object and int(ways.max()) * branches >= 1 << 63:
                 ways = ways.astype(object)
-            states, ways = self._cover_next_cell(states, ways, tiles, deadline)
+            states, ways = self._cover_next_cell(states, ways, tiles)
             if not len(states):
                 return 0
             states, ways = _merged(states, ways)
@@ -106,7 +113,7 @@ class _Sweep:
         return int(ways.sum())
 
     def _cover_next_cell(
-        self, states: Numbers, ways: Numbers, tiles: dict[Usage, list[int]], deadline: float | None
+        self, states: Numbers, ways: Numbers, tiles: dict[Usage, list[int]]
     ) -> tuple[Numbers, Numbers]:
         covered = states & 1 != 0
         new_states, new_ways = [states[covered]], [ways[covered]]
@@ -123,12 +130,11 @@ class _Sweep:
                 new_states.append(able[fits] | mask)
                 new_ways.append(able_ways[fits])
                 held += len(fits)
-                self._check_limits(held, deadline)
+                self._check_limits(held)
         return np.concatenate(new_states), np.concatenate(new_ways)
 
-    def _check_limits(self, held: int, deadline: float | None) -> None:
-        if deadline is not None and time.monotonic() > deadline:
-            raise SearchTimeout("time ran out before the count was complete")
+    def _check_limits(self, held: int) -> None:
+        self._check_time()
         most = MOST_WIDE_STATES if self.is_wide else MOST_STATES
         if held > most:
             raise SatlifeError(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from math import log2
 from typing import Any
@@ -15,6 +15,7 @@ from satlife.puzzles.pack.file import puzzle_text
 from satlife.puzzles.pack.placements import Placement, obstacle, placements_of, symmetries_of
 from satlife.puzzles.pack.puzzle import Cell, Piece, Puzzle, reading_order
 from satlife.sat import counters
+from satlife.sat.deadline import timed
 from satlife.sat.formula import Formula
 from satlife.sat.lex import no_smaller
 from satlife.sat.solve import models
@@ -27,11 +28,16 @@ Quota = tuple[list[int], int]  # exactly this many of these variables are true
 class PackingFormula:
     """Variable i + 1 says that placement i is used; those variables alone make a packing."""
 
-    def __init__(self, puzzle: Puzzle, up_to_symmetry: bool = False) -> None:
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        up_to_symmetry: bool = False,
+        check_time: Callable[[], None] = lambda: None,
+    ) -> None:
         self.puzzle = puzzle
-        self.placements = _rarest_first(puzzle, placements_of(puzzle))
+        self.placements = _rarest_first(puzzle, placements_of(puzzle, check_time))
         self.obstacle = obstacle(puzzle, self.placements)
-        self.formula = Formula()
+        self.formula = Formula(check_time)
         used = self.formula.variables("placement", len(self.placements))
         if self.obstacle:
             self.formula.clause("obstacle", [])
@@ -39,7 +45,7 @@ class PackingFormula:
         cells = sorted(puzzle.board, key=reading_order)
         covering: dict[Cell, dict[int, list[int]]] = {cell: defaultdict(list) for cell in cells}
         quotas: list[Quota] = [([], stock.copies) for stock in puzzle.stocks]
-        for variable, placement in enumerate(self.placements, 1):
+        for variable, placement in enumerate(timed(self.placements, check_time), 1):
             quotas[placement.stock][0].append(variable)
             for cell in placement.cells:
                 covering[cell][placement.stock].append(variable)
@@ -50,11 +56,11 @@ class PackingFormula:
                 covering[cell][len(quotas)].append(variable)
             quotas.append((empty, puzzle.spare_cells))
         self._require_quotas(quotas)
-        for by_stock in covering.values():
+        for by_stock in timed(covering.values(), check_time):
             owners = [self._owner(rivals, quotas[s][1]) for s, rivals in by_stock.items()]
             counters.exactly_one(self.formula, "cell", np.array(owners, dtype=np.int32))
         if up_to_symmetry:
-            for images in symmetries_of(puzzle, self.placements)[1:]:
+            for images in symmetries_of(puzzle, self.placements, check_time)[1:]:
                 no_smaller(self.formula, "symmetry", used, used[list(images)])
 
     def _owner(self, rivals: list[int], copies: int) -> int:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from satlife.errors import InputError
 from satlife.geometry import Transform
 from satlife.puzzles.pack.puzzle import Cell, Cells, Puzzle, extent, reading_order
+from satlife.sat.deadline import timed
 
 MOST_PLACED_CELLS = 2_000_000
 
@@ -20,7 +21,7 @@ class Placement(NamedTuple):
 Permutation = tuple[int, ...]
 
 
-def placements_of(puzzle: Puzzle) -> list[Placement]:
+def placements_of(puzzle: Puzzle, check_time: Callable[[], None] = lambda: None) -> list[Placement]:
     """In the order in which the narrowest sweep of the board meets them."""
     width, height = extent(puzzle.board)
     placed_cells = sum(
@@ -37,34 +38,39 @@ def placements_of(puzzle: Puzzle) -> list[Placement]:
         Placement(index, cells)
         for index, stock in enumerate(puzzle.stocks)
         for form in stock.orientations
-        for cells in _positions(form, puzzle.board)
+        for cells in _positions(form, puzzle.board, check_time)
     ]
-    order = narrowest_sweep(puzzle.board, placements)
-    return sorted(placements, key=lambda placement: sorted(order[c] for c in placement.cells))
+    order = narrowest_sweep(puzzle.board, placements, check_time)
+    turns = [sorted(order[c] for c in each.cells) for each in timed(placements, check_time)]
+    return [placements[i] for i in sorted(range(len(turns)), key=turns.__getitem__)]
 
 
-def narrowest_sweep(board: Cells, placements: list[Placement]) -> dict[Cell, int]:
+def narrowest_sweep(
+    board: Cells, placements: list[Placement], check_time: Callable[[], None]
+) -> dict[Cell, int]:
     """Each cell's turn, by rows or by columns: whichever makes pieces reach less far ahead."""
 
     def reach(order: dict[Cell, int]) -> int:
-        turns = ([order[cell] for cell in placement.cells] for placement in placements)
+        turns = ([order[cell] for cell in each.cells] for each in timed(placements, check_time))
         return sum(max(turn) - min(turn) for turn in turns)
 
     sweeps = sorted(board, key=reading_order), sorted(board)
     return min(({cell: turn for turn, cell in enumerate(cells)} for cells in sweeps), key=reach)
 
 
-def _positions(form: Cells, board: Cells) -> Iterator[Cells]:
+def _positions(form: Cells, board: Cells, check_time: Callable[[], None]) -> Iterator[Cells]:
     (width, height), (w, h) = extent(board), extent(form)
     first_x, first_y = min(form)
-    for dx, dy in ((x - first_x, y - first_y) for x, y in board):
+    for dx, dy in ((x - first_x, y - first_y) for x, y in timed(board, check_time)):
         if 0 <= dx <= width - w and 0 <= dy <= height - h:
             cells = frozenset((x + dx, y + dy) for x, y in form)
             if cells <= board:
                 yield cells
 
 
-def symmetries_of(puzzle: Puzzle, placements: list[Placement]) -> list[Permutation]:
+def symmetries_of(
+    puzzle: Puzzle, placements: list[Placement], check_time: Callable[[], None]
+) -> list[Permutation]:
     """The group of turns and reflections of the board that take packings to packings.
 
     Each is given as the index of every placement's image; the identity comes first. One may
@@ -74,10 +80,11 @@ def symmetries_of(puzzle: Puzzle, placements: list[Placement]) -> list[Permutati
     group: dict[Permutation, None] = {}
     for transform in Transform:
         motion = transform.in_box(*extent(puzzle.board))
-        image = {cell: motion(*cell) for cell in puzzle.board}
+        image = {cell: motion(*cell) for cell in timed(puzzle.board, check_time)}
         if set(image.values()) != puzzle.board:
             continue
-        images = tuple(index.get(frozenset(image[c] for c in p.cells), -1) for p in placements)
+        moved = (frozenset(image[c] for c in p.cells) for p in timed(placements, check_time))
+        images = tuple(index.get(cells, -1) for cells in moved)
         if -1 in images:
             continue
         pairs = {(p.stock, placements[i].stock) for p, i in zip(placements, images, strict=True)}

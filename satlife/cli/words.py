@@ -1,0 +1,26 @@
+"""What must be known of a command line before the parser sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+
+
+def operands(arguments: list[str], valued: Collection[str]) -> Iterator[int]:
+    """Where the words are that are neither an option nor the value of one in `valued`."""
+    words = enumerate(arguments)
+    for index, word in words:
+        if word in valued:
+            next(words, None)
+        elif word == "-" or not word.startswith("-") or _is_negative(word):
+            yield index
+
+
+def protect_negative_numbers(arguments: list[str], valued: Collection[str] = ()) -> list[str]:
+    """A leading space keeps the parser from taking -1 for an option, and int() ignores it."""
+    numbers = {index for index in operands(arguments, valued) if _is_negative(arguments[index])}
+    return [f" {word}" if index in numbers else word for index, word in enumerate(arguments)]
+
+
+def _is_negative(word: str) -> bool:
+    return re.fullmatch(r"-\d[\d.,:-]*", word) is not None
