@@ -70,7 +70,7 @@ def test_golly_runs_wrapped_answers(pool, tmp_path, wrap):
 @pytest.mark.parametrize("wrap", ["xy", "x"])
 def test_answers_of_easier_queries_answer_a_wrapped_one(pool, wrap):
     query, kinds = Query(8, 8, 2, wrap=wrap), set()
-    for easier in (rung for each in wrapped_ladders(query) for rung in islice(each.rungs, 1)):
+    for easier in (rung for each in wrapped_ladders(query) for rung in islice(each.rungs, 2)):
         for answer in answers(pool, easier.query) if easier.query.period == 2 else ():
             assert verify(query, easier.placed(answer._phases[None], query))
             kinds.add(easier.query.wrap)

@@ -35,7 +35,7 @@ def add_unknown_steps(variables: Variables, rule: RuleRange) -> str:
 
 
 def _add_open(formula: Formula, rule: RuleRange, rows: Literals, lines: list[Sites]) -> None:
-    """A row is a step's cells, then its outcome; `lines` are its three triples, which are shared."""
+    """A row is a step's cells, then its outcome. Each of `lines` is one of its triples."""
     least, greatest = (np.frombuffer(end.table, np.uint8) for end in rule.ends)
     entries = (least != greatest).nonzero()[0]
     names, name_of = np.unique(np.array(rule.transitions)[entries], return_inverse=True)
