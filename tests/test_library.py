@@ -1,0 +1,129 @@
+"""What `import satlife` offers."""
+
+import dataclasses
+import inspect
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import psutil
+import pytest
+
+import satlife
+from satlife import InputError, Query, SearchTimeout, Settings, SolverError
+
+ONE_CORE = Settings(jobs=1)
+BOUNDS = "min_population=0, max_population=None, population_generation=None, rule='B3/S23'"
+# Programs rely on these. Add to them freely; change or remove nothing.
+SIGNATURES = {
+    "find": "query, settings=None",
+    "find_all": "query, settings=None, *, placements=None",
+    "optimize": "query, settings=None, *, maximize=False",
+    "Query": f"width, height, period=1, dx=0, dy=0, *, {BOUNDS}, symmetry='C1', transform='Id', "
+    "diagonal_width=0, known=(), subperiods=False, skip_subsymmetry=False, wrap='', "
+    "constraints=()",
+    "GridQuery": f"cells, *, {BOUNDS}, background=None, symmetries=(), asymmetries=(), differ=(), "
+    "populations=(), max_change=None, max_growth=None, max_decay=None, constraints=()",
+    "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead'",
+    "Settings": "*, solver=None, branching=None, encoding='sums', breaking=True, "
+    "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000",
+}
+MEMBERS = {
+    "Answer": {"pattern", "population", "rle", "later", "rule_range"},
+    "Pattern": {"cells", "rule", "background", "width", "height", "population"},
+}
+ERRORS = {"InputError", "SatlifeError", "SearchTimeout", "SolverError"}
+
+
+def children():
+    return set(psutil.Process().children())
+
+
+def test_the_public_names():
+    assert set(satlife.__all__) == {*SIGNATURES, *MEMBERS, *ERRORS}
+    assert all(issubclass(getattr(satlife, name), satlife.SatlifeError) for name in ERRORS)
+    assert issubclass(InputError, ValueError) and issubclass(SearchTimeout, TimeoutError)
+
+
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_signatures(name):
+    parameters = inspect.signature(getattr(satlife, name)).parameters.values()
+    plain = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    assert str(plain) == f"({SIGNATURES[name]})"
+
+
+@pytest.mark.parametrize("name", MEMBERS)
+def test_members(name):
+    kind = getattr(satlife, name)
+    members = {*dir(kind), *(field.name for field in dataclasses.fields(kind))}
+    assert {member for member in members if not member.startswith("_")} == MEMBERS[name]
+
+
+def test_the_manual_runs_as_a_script_without_a_main_guard(tmp_path):
+    manual = (Path(__file__).parents[1] / "docs" / "library.md").read_text()
+    code = "".join(re.findall(r"```python\n(.*?)```", manual, re.S))
+    (tmp_path / "script.py").write_text(code)
+    done = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.splitlines() == re.findall(r"print\(.*  # (.*)", code)
+
+
+def test_threads_search_side_by_side():
+    def count(side):
+        return len(list(satlife.find_all(Query(side, side), ONE_CORE)))
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(count, (2, 3, 4))) == [1, 4, 13]
+
+
+def test_a_list_is_lazy_and_outlives_the_thread_that_began_it():
+    before = children()
+    endless = satlife.find_all(Query(20, 20), ONE_CORE)
+    assert children() == before
+    with ThreadPoolExecutor(1) as thread:
+        first = thread.submit(next, endless).result()
+    assert first not in [next(endless) for _ in range(300)]
+    assert children() > before
+    endless.close()
+    assert children() == before
+
+
+def test_leaving_a_loop_ends_the_solver():
+    before = children()
+    for _ in satlife.find_all(Query(20, 20), ONE_CORE):
+        assert children() > before
+        break
+    assert children() == before
+
+
+def test_only_a_proof_gives_none():
+    before = children()
+    assert satlife.find(Query(3, 3, 3)) is None
+    with pytest.raises(SearchTimeout):
+        satlife.find(Query(30, 30, 7, 3, 1), Settings(timeout=0.1))
+    with pytest.raises(SolverError):
+        list(satlife.find_all(Query(3, 3), Settings(solver="false")))
+    assert children() == before
+
+
+@pytest.mark.parametrize("function", [satlife.find, satlife.find_all, satlife.optimize])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["16 5 3 0 1"],
+        [Query(5, 5), {"timeout": 1}],
+        [Query(5, 5), Settings(solver="no-such-solver")],
+        [Query(10**5, 10**5)],
+    ],
+)
+def test_bad_input_is_refused_at_the_call(function, arguments):
+    with pytest.raises(InputError):
+        function(*arguments)
+
+
+def test_a_notebook_gets_a_picture():
+    assert satlife.find(Query(2, 2)).pattern._repr_svg_().startswith("<svg")
