@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from satlife.sat.pool import Pool
@@ -14,3 +16,11 @@ def pool():
 def three_workers():
     with Pool(3) as workers:
         yield workers
+
+
+@pytest.fixture
+def ctrl_c():
+    """A shell's background job ignores SIGINT, and would hand that down to the commands tested."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield signal.SIGINT
+    signal.signal(signal.SIGINT, before)

@@ -82,13 +82,12 @@ def test_a_time_out_is_not_none(capsys, solver):
     ("solver", "ending"),
     [
         ("cadical195", signal.SIGINT),
-        ("kissat404", signal.SIGKILL),
+        ("kissat404", signal.SIGTERM),
         ("sh solver.sh", signal.SIGINT),
-        ("sh solver.sh", signal.SIGTERM),
         ("sh solver.sh", signal.SIGKILL),
     ],
 )
-def test_no_process_is_left(monkeypatch, tmp_path, solver, ending):
+def test_no_process_is_left(monkeypatch, tmp_path, ctrl_c, solver, ending):
     script("sleep 1000; true")
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     with start("find", *HARD.split(), "--json", "-j", 1, "--solver", solver) as process:

@@ -5,11 +5,13 @@ import json
 import lzma
 import os
 import pty
-import signal
+import time
 import tracemalloc
 from pathlib import Path
 
+import psutil
 import pytest
+from processes import wait_until
 from searches import cli, cli_json, parse, start
 
 from satlife import Query, __version__
@@ -152,13 +154,22 @@ def test_output_file(capsys, name, opener):
         assert file.read() == "x = 2, y = 2, rule = B3/S23\n2o$2o!\n"
 
 
-def test_results_stream_and_an_interrupted_list_says_so():
+def is_stalled(process):
+    watched = psutil.Process(process.pid)
+    before = watched.cpu_times()
+    time.sleep(0.2)
+    return watched.cpu_times() == before
+
+
+def test_results_stream_and_an_interrupted_list_says_so(ctrl_c):
     with start("find", 20, 20, "--all", "--json", "-j", 1) as process:
         first = json.loads(process.stdout.readline())
-        process.send_signal(signal.SIGINT)
+        # Once the pipe is full, the signal comes in the middle of a write.
+        wait_until(lambda: is_stalled(process), "the search waits for its reader")
+        process.send_signal(ctrl_c)
         *patterns, summary = [first, *map(json.loads, process.stdout)]
     assert (process.returncode, summary["status"]) == (130, "interrupted")
-    assert {pattern["type"] for pattern in patterns} == {"pattern"}
+    assert len(rles(patterns)) == summary["count"]
 
 
 def test_a_reader_that_leaves_causes_no_traceback():

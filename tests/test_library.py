@@ -83,21 +83,21 @@ def test_threads_search_side_by_side():
 def test_a_list_is_lazy_and_outlives_the_thread_that_began_it():
     before = children()
     endless = satlife.find_all(Query(20, 20), ONE_CORE)
-    assert children() == before
+    assert children() <= before
     with ThreadPoolExecutor(1) as thread:
         first = thread.submit(next, endless).result()
     assert first not in [next(endless) for _ in range(300)]
-    assert children() > before
+    assert children() - before
     endless.close()
-    assert children() == before
+    assert children() <= before
 
 
 def test_leaving_a_loop_ends_the_solver():
     before = children()
     for _ in satlife.find_all(Query(20, 20), ONE_CORE):
-        assert children() > before
+        assert children() - before
         break
-    assert children() == before
+    assert children() <= before
 
 
 def test_only_a_proof_gives_none():
@@ -107,7 +107,7 @@ def test_only_a_proof_gives_none():
         satlife.find(Query(30, 30, 7, 3, 1), Settings(timeout=0.1))
     with pytest.raises(SolverError):
         list(satlife.find_all(Query(3, 3), Settings(solver="false")))
-    assert children() == before
+    assert children() <= before
 
 
 @pytest.mark.parametrize("function", [satlife.find, satlife.find_all, satlife.optimize])

@@ -5,12 +5,12 @@ from __future__ import annotations
 import gc
 import io
 import os
-import signal
 import sys
 from importlib import import_module
 from typing import Any
 
 from satlife import __version__
+from satlife.cli.interrupts import treat_endings_as_ctrl_c
 from satlife.cli.report import Exit, note
 from satlife.cli.words import operands, protect_negative_numbers
 from satlife.errors import InputError, SatlifeError
@@ -31,9 +31,7 @@ def main() -> None:
     # numpy's BLAS threads take longer to start than a small search, and nothing here needs them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(ending) is not signal.SIG_IGN:  # nohup
-            signal.signal(ending, signal.default_int_handler)
+    treat_endings_as_ctrl_c()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a picture on a terminal that isn't UTF-8
     code = run(sys.argv[1:])

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
 import typer
 
+from satlife.cli.interrupts import uninterrupted
 from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, SearchTimeout
 
@@ -42,8 +43,10 @@ class Report:
 
     def answer(self, kind: str, text: str, **fields: Any) -> None:
         gap = "\n" if self.count else ""
-        print(json_line(kind, **fields) if self.as_json else f"{gap}{text}\n", end="", flush=True)
-        self.count = (self.count or 0) + 1
+        shown = json_line(kind, **fields) if self.as_json else f"{gap}{text}\n"
+        with uninterrupted():
+            print(shown, end="", flush=True)
+            self.count = (self.count or 0) + 1
 
     @contextmanager
     def until_stopped(self) -> Iterator[None]:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 import typer
 
 from satlife.cli.compose import compose
+from satlife.cli.interrupts import uninterrupted
 from satlife.cli.options import (
     Asked,
     Fields,
@@ -81,8 +82,9 @@ def run_search(
             try:
                 with closing(results), closing(search.batches()) as batches:
                     for answers in batches:
-                        if not results.show(answers):
-                            break
+                        with uninterrupted():
+                            if not results.show(answers):
+                                break
             except SearchTimeout:
                 stopped = Exit.TIMEOUT
             except KeyboardInterrupt:
