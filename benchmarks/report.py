@@ -43,7 +43,7 @@ class Results:
             return [f"{mean:.2g}" if mean < 1 else f"{mean:.2f}" for mean in means]
 
         rows = [
-            [family.name, str(peer == PEER and family.target or ""), *ratios(queries)]
+            [family.name, str((peer == PEER and family.target) or ""), *ratios(queries)]
             for family, queries in self._families.items()
         ]
         rows.append(["all", "", *ratios(self._queries)])
