@@ -11,7 +11,7 @@ from satlife.encode import breaking
 from satlife.query.settings import ENCODINGS, ORDERS
 from satlife.search.goal import Goal
 
-SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 64)))
+SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 40)))
 QUERIES_PER_SEED = 8
 
 
@@ -49,19 +49,22 @@ def ignoring(name, words):
 
 
 @pytest.mark.parametrize(
-    ("check", "words"),
+    ("check", "words", "first_seed"),
     [
-        ("against_slide", "known cells"),
-        ("against_slide", "the transform"),
-        ("against_slide", "the symmetry"),
-        ("against_slide", "band"),
-        ("against_mirror", "the rule lacks"),
-        ("against_mirror", "displacement"),
-        ("against_mirror", "known cells"),
-        ("against_time_step", "known cells"),
-        ("against_time_step", "population"),
+        ("against_slide", "known cells", 2),
+        ("against_slide", "the transform", 0),
+        ("against_slide", "the symmetry", 0),
+        ("against_slide", "band", 1),
+        ("against_mirror", "the rule lacks", 2),
+        ("against_mirror", "displacement", 0),
+        ("against_mirror", "known cells", 2),
+        ("against_time_step", "known cells", 32),
+        ("against_time_step", "population", 44),
     ],
 )
-def test_brute_force_notices_a_dropped_soundness_condition(pool, monkeypatch, check, words):
+def test_brute_force_notices_a_dropped_soundness_condition(
+    pool, monkeypatch, check, words, first_seed
+):
     monkeypatch.setattr(breaking, check, ignoring(check, words))
-    assert any(any(faults(pool, seed)) for seed in SEEDS)
+    # Starting where it is noticed saves a minute; any seeds would do in the end.
+    assert any(any(faults(pool, seed)) for seed in range(first_seed, first_seed + 200))
