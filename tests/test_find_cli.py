@@ -242,7 +242,9 @@ def test_bad_input_gets_one_message(capsys, words, cause):
     assert err.startswith("error: ") and cause in err
 
 
-@pytest.mark.parametrize("words", ["find 5 x", "find 5 5 --bogus", "find 1 2 3 4 5 6", "fnd"])
+@pytest.mark.parametrize(
+    "words", ["find 5 x", "find 5 5 --bogus", "find 1 2 3 4 5 6", "fnd", "decode"]
+)
 def test_a_line_that_does_not_parse(capsys, words):
     code, out, err = cli(capsys, words)
     assert (code, out) == (2, "") and "Usage" in err
