@@ -22,7 +22,7 @@ from satlife.sat.deaths import describe_death
 from satlife.search.goal import Goal
 from satlife.search.trial import Trial
 
-HARD = "30 30 7 3 1"
+HARD = "30 30 7 2 1"  # an open problem
 EXAMPLES = Path(__file__).parents[1] / "examples" / "puzzles"
 CADICAL = pytest.param(
     "cadical", marks=pytest.mark.skipif(not shutil.which("cadical"), reason="needs cadical")

@@ -17,7 +17,7 @@ from searches import cli, cli_json, parse, start
 from satlife import Query, __version__
 from satlife.cli import searching
 
-HARD = "30 30 7 3 1"
+HARD = "30 30 7 2 1"  # an open problem
 
 
 @pytest.fixture(autouse=True)

@@ -104,7 +104,7 @@ def test_only_a_proof_gives_none():
     before = children()
     assert satlife.find(Query(3, 3, 3)) is None
     with pytest.raises(SearchTimeout):
-        satlife.find(Query(30, 30, 7, 3, 1), Settings(timeout=0.1))
+        satlife.find(Query(30, 30, 7, 2, 1), Settings(timeout=0.1))
     with pytest.raises(SolverError):
         list(satlife.find_all(Query(3, 3), Settings(solver="false")))
     assert children() <= before
