@@ -145,5 +145,5 @@ def test_the_frontier_loses_no_cube_however_slots_take_and_give_back():
             frontier.settle(slot, [Cube(cube.path + bit, cube.share / 2) for bit in "01"])
         else:
             refuted += frontier.settle(slot, []).share
-        assert refuted + frontier.open_share == 1
+        assert refuted + sum(cube.share for cube in frontier) == 1
     assert refuted == 1

@@ -42,7 +42,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
 
     # In this order, a search that ends meanwhile is not shown as finished with answers missing.
     running, journal = state.is_running(), state.journal(0)
-    tally, (cubes, share) = journal.tally, journal.left()
+    tally, cubes = journal.tally, journal.open_count()
     results = Results(request.question, request.goal, None, as_json, sys.stdout)
     count, best = 0, None
     for answers in _answers(request, request.question, journal):
@@ -53,7 +53,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
         "status": word,
         "count": count,
         "goal": request.goal.value,
-        "fraction": 1 if tally.finished else 1 - share,
+        "fraction": 1 if tally.finished else tally.fraction,
         "open_cubes": cubes,
         "tasks": tally.tasks,
         "solver_seconds": round(tally.seconds, 3),
@@ -63,7 +63,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
     if as_json:
         print(json_line("summary", **facts, query=question_to_json(request.question)), end="")
         return
-    done = "finished" if tally.finished else f"about {min(1 - share, 0.999):.1%}"
+    done = "finished" if tally.finished else f"about {min(tally.fraction, 0.999):.1%}"
     note(f"Query:    {_in_words(request.question)}")
     note(f"Goal:     {request.goal.value}")
     note(f"Status:   {word}{'' if tally.finished else ', undecided'}")

@@ -48,7 +48,7 @@ class Cube(NamedTuple):
     """A part of the search space. Its children are path + "0" and path + "1"."""
 
     path: str = ""  # the values of variables 1, 2, ...
-    share: float = 1.0  # an estimate of its part of the whole work
+    share: float = 1.0  # halved at each real choice: the largest cube is the one to hand on
     listed: tuple[bytes, ...] = ()  # its models that have been reported already
 
 

@@ -52,7 +52,7 @@ class CompleteSearch:
         fresh = self._first_cubes()
         saved = journal.open_cubes(self._fingerprint, fresh)
         self.frontier = Frontier(fresh if saved is None else saved)
-        self._open_at_start = self.frontier.open_share
+        self._open_at_start = 1 - journal.earlier_fraction()
         self._forecast = Forecast()
         self._is_split = False
 

@@ -97,7 +97,7 @@ class Search:
                 yield from self._attend(self._prover, 0)
                 if self._prover.is_done:
                     return
-            self._journal.tick()
+            self._journal.tick(self._complete.fraction)
             if self._on_progress:
                 self._on_progress(self._progress())
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from math import fsum
 
 from satlife.sat.tasks import Cube
 
@@ -17,8 +15,6 @@ class Frontier:
     def __init__(self, cubes: Iterable[Cube]) -> None:
         self._stacks = {_NOBODY: sorted(cubes, key=lambda cube: cube.path, reverse=True)}
         self._running: dict[int, Cube] = {}
-        # Asked for after every task, so not summed over the cubes: a cluster has thousands.
-        self._shares = Counter(cube.share for cube in self)
 
     def __iter__(self) -> Iterator[Cube]:
         yield from self._running.values()
@@ -30,11 +26,7 @@ class Frontier:
 
     @property
     def waiting(self) -> int:
-        return self._shares.total() - len(self._running)
-
-    @property
-    def open_share(self) -> float:
-        return fsum(share * count for share, count in self._shares.items())
+        return sum(map(len, self._stacks.values()))
 
     def ahead_of(self, slot: int) -> list[Cube]:
         """The cubes that the slot will take before any other slot's, the next one last."""
@@ -53,12 +45,7 @@ class Frontier:
     def settle(self, slot: int, remaining: list[Cube]) -> Cube:
         """Replace the slot's cube, which is returned, by what is left of it."""
         self._stacks.setdefault(slot, []).extend(remaining)
-        cube = self._running.pop(slot)
-        self._shares.update(part.share for part in remaining)
-        self._shares[cube.share] -= 1
-        if not self._shares[cube.share]:
-            del self._shares[cube.share]
-        return cube
+        return self._running.pop(slot)
 
     def give_back(self, slot: int) -> None:
         self._stacks[_NOBODY].append(self._running[slot])

@@ -40,7 +40,11 @@ class Journal:
     def finish(self) -> None:
         """The goal is met, or there are no more answers."""
 
-    def tick(self) -> None:
+    def earlier_fraction(self) -> float:
+        """The estimate of how much of the open formula's work earlier runs have done."""
+        return 0
+
+    def tick(self, fraction: float) -> None:
         """Called several times a second: a chance to write what has been held back."""
 
     def flush(self) -> None:

@@ -8,7 +8,6 @@ import os
 import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from math import fsum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,6 +72,7 @@ class Tally(NamedTuple):
     seconds: float = 0  # in solvers, over all cores and runs
     batches: int = 0
     best: int | None = None  # the population of the latest answer
+    fraction: float = 0  # of the work: an estimate
 
 
 class SavedJournal(Journal):
@@ -105,8 +105,9 @@ class SavedJournal(Journal):
                 f"The formula is not the one that satlife {self.tally.release} last worked on. "
                 "The answers are kept, and the cubes are searched again."
             )
-        finished = self.tally.finished and formula == self.tally.formula
-        self.tally = self.tally._replace(formula=formula, release=__version__, finished=finished)
+        if formula != self.tally.formula:
+            self.tally = self.tally._replace(formula=formula, finished=False, fraction=0)
+        self.tally = self.tally._replace(release=__version__)
         changes = {} if known else {self._cube_key(cube): _cube_value(cube) for cube in fresh}
         self._note({**changes, f"formulas/{formula}": __version__.encode()})
         self.flush()
@@ -143,7 +144,11 @@ class SavedJournal(Journal):
             self._note({self._cube_key(cube): None for cube in cubes})
             self.flush()
 
-    def tick(self) -> None:
+    def earlier_fraction(self) -> float:
+        return self.tally.fraction
+
+    def tick(self, fraction: float) -> None:
+        self.tally = self.tally._replace(fraction=fraction)
         if time.monotonic() - self._written_at >= _SECONDS_BETWEEN_COMMITS:
             self.flush()
 
@@ -153,10 +158,8 @@ class SavedJournal(Journal):
             self._unwritten = {}
             self._written_at = time.monotonic()
 
-    def left(self) -> tuple[int, float]:
-        """The number of open cubes, and their estimated share of the work."""
-        cubes = self._cubes()
-        return len(cubes), min(fsum(c.share for c in cubes), 1) if self.tally.formula else 1
+    def open_count(self) -> int:
+        return len(self._cubes())
 
     def _note(self, changes: dict[str, Any]) -> None:
         changes = {**changes, "tally": _json(self.tally._asdict())}
