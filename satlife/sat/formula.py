@@ -33,6 +33,7 @@ class Formula:
         return self.clauses_by_purpose.total()
 
     def variables(self, purpose: str, count: int) -> Literals:
+        self._check_time()
         first = self.variable_count + 1
         self.variable_count += count
         self.variables_by_purpose[purpose] += count
