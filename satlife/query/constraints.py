@@ -14,7 +14,7 @@ from typing import Any
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion
 from satlife.query.checks import LARGEST_NUMBER
-from satlife.query.conditions import Cell, Condition, Frame, Kind
+from satlife.query.conditions import Cell, Condition, Frame, Kind, Site
 from satlife.query.entries import check_keys, choice, integer, integers, span, within
 from satlife.query.regions import picture_cells, read_map, region_cells
 
@@ -31,6 +31,8 @@ KEYS = {
     "full-period": ("region", "stator"),
 }
 _REQUIRED = {"state": ("state",), "picture": ("picture",), "period": ("period",)}
+# Three directions, since a tube runs along one and its image along another.
+_FAR_AWAY = [(LARGEST_NUMBER, 0), (0, LARGEST_NUMBER), (LARGEST_NUMBER, LARGEST_NUMBER)]
 
 
 @dataclass(frozen=True)
@@ -147,12 +149,23 @@ class _Reading:
             motion, later = read_map(table["map"], frame)
             if motion == Motion() and not later:
                 raise InputError("it leaves every cell where it is; give a transform or a shift")
-        cells = self._region()
-        if "region" not in table and kind is not Kind.UNEQUAL:
-            # The whole plane: that takes in the cells whose image lies in the box.
-            back = motion.inverse
-            cells = list(dict.fromkeys([*cells, *(back(x, y) for x, y in cells)]))
-        yield Condition(self._name, kind, frame.pairs(cells, self._starts(later), motion, later))
+        cells, pairs = self._region(), list[tuple[Site, ...]]()
+        whole_plane = "region" not in table and kind is not Kind.UNEQUAL
+        for t in self._starts(later):
+            compared = self._whole_plane(cells, t, motion, later) if whole_plane else cells
+            pairs += frame.pairs(compared, [t], motion, later)
+        yield Condition(self._name, kind, tuple(pairs))
+
+    def _whole_plane(self, box: list[Cell], t: int, motion: Motion, later: int) -> list[Cell]:
+        """The cells of generation t that may differ from their images. Before generation 0 and
+        from P on, the box has moved with the pattern."""
+        frame = self._frame
+        to_box = Motion(), motion, frame.motion_to(t), frame.motion_to(t + later) @ motion
+        backs = [each.inverse for each in dict.fromkeys(to_box)]
+        cells = [back(x, y) for back in backs for x, y in box]
+        if frame.background(t) != frame.background(t + later):
+            cells += _FAR_AWAY
+        return list(dict.fromkeys(cells))
 
     def _population(self) -> Iterator[Condition]:
         cells, bounds = self._counted_cells(), self._bounds()
