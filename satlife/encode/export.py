@@ -14,18 +14,27 @@ from satlife.verify import Answer, WrongAnswer, verify
 KIND = "life"
 
 
-def query_dimacs(question: Question, encoding: Encoding) -> Iterator[bytes]:
+def query_dimacs(
+    question: Question, encoding: Encoding, to_beat: int | None = None
+) -> Iterator[bytes]:
+    """`to_beat` marks a formula that asks for more than its query: to beat this population."""
     about = {
         "encoding": encoding.method,
         "scan": str(encoding.scan),
         "breaking": [note.name for note in encoding.notes if note.on],
     }
     records = [("query", question_to_json(question)), ("about", about)]
+    records += [] if to_beat is None else [("beat", {"population": to_beat})]
     records += [("cells", record) for record in encoding.cells.records()]
     return dimacs_chunks(encoding.formula, KIND, records)
 
 
 def stored_question(cnf: CnfFile) -> Question:
+    if cnf.records("beat"):
+        raise InputError(
+            "the CNF file asks to beat an optimum that is at its query's own bound, so it is "
+            "unsatisfiable although the query has an answer; there is nothing to decode"
+        )
     return question_from_json(cnf.record("query"))
 
 

@@ -79,12 +79,12 @@ class Prover:
             return
         self._stop()
         self._best, self.is_done = best, False
-        question, encoding = self._formula(check_time)
+        question, encoding, to_beat = self._formula(check_time)
         self._cells = encoding.cells
         setting = solver_setting(self._settings, encoding.ordered, self._goal is Goal.MAXIMIZE)
         try:
             with open(self._path(CNF + _UNFINISHED), "wb") as file:
-                file.writelines(_for_checkers(query_dimacs(question, encoding)))
+                file.writelines(_for_checkers(query_dimacs(question, encoding, to_beat)))
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
@@ -121,7 +121,8 @@ class Prover:
             with suppress(OSError):
                 os.rmdir(self._directory)  # only if nothing was proved
 
-    def _formula(self, check_time: Callable[[], None]) -> tuple[Question, Encoding]:
+    def _formula(self, check_time: Callable[[], None]) -> tuple[Question, Encoding, int | None]:
+        """The last is the population to beat, if the question cannot say so itself."""
         question, best = self._question, self._best
         maximize = self._goal is Goal.MAXIMIZE
         limit = question.max_population if maximize else question.min_population
@@ -132,7 +133,7 @@ class Prover:
         if best is not None and best == limit:
             # The bounds would cross. Left to compare two counters, a solver takes ages to see it.
             encoding.formula.clause("population", [])
-        return question, encoding
+        return question, encoding, best if best == limit else None
 
     def _has_proof_already(self) -> bool:
         whole = all(os.path.isfile(self._path(name)) for name in (CNF, DRAT))
