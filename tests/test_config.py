@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from searches import cli
 
 from satlife.errors import InputError
 from satlife.formats.config import read_config
@@ -143,3 +144,10 @@ def test_known_cells_may_be_plaintext(saved):
 def test_known_cells_past_their_header_are_refused(saved):
     with pytest.raises(InputError, match=r"line 1: .* write x = 3, y = 1"):
         read_known(saved("x = 2, y = 1\n3o!"), parse_rule("Life"))
+
+
+def test_a_limit_is_refused_beside_a_config_that_minimises(capsys, tmp_path):
+    config = tmp_path / "least.toml"
+    config.write_text("width = 4\nheight = 4\nreduce_max = true\n")
+    code, _, error = cli(capsys, "find --limit 2 -C", config)
+    assert code == 2 and "reduce_max" in error

@@ -43,6 +43,8 @@ class Wanted:
 
     def resolved(self, asked: Asked) -> "Wanted":
         if asked.preferences.get("minimize") and self.goal in (None, Goal.FIRST):
+            if self.limit is not None:
+                raise InputError("--limit is for lists, and the config asks for reduce_max")
             return Wanted(Goal.MINIMIZE)
         if self.goal is None:
             matters = asked.question._position_matters
