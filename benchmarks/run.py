@@ -22,11 +22,15 @@ from report import Results
 import satlife
 
 
-def runs(options: argparse.Namespace, contenders: list[str]) -> Iterator[Run]:
+def runs(options: argparse.Namespace, contenders: list[str], earlier: list[Run]) -> Iterator[Run]:
     for family in FAMILIES:
         if options.family not in family.name:
             continue
         for query in family.quick if options.quick else (*family.quick, *family.slow):
+            kept = [each for each in earlier if each.query == query]
+            if {each.contender for each in kept} == set(contenders):
+                yield from kept
+                continue
             for contender in contenders:
                 # rlifesrc has no seed.
                 seeds = options.seeds if family.first_find and contender != PEER else 1
@@ -46,6 +50,7 @@ def read_options() -> argparse.Namespace:
     add("--without", action="append", default=[], choices=CONTENDERS[1:], help="leave this out")
     add("--seeds", type=int, help="for first finds; by default 3")
     add("--cap", type=float, help="seconds for each run; by default 60")
+    add("--resume", action="store_true", help="keep the queries that the folder has whole")
     add("--output", type=Path, default=Path(__file__).parent / "results", help="a folder")
     options = parser.parse_args()
     options.seeds = options.seeds or (1 if options.quick else 3)
@@ -67,9 +72,11 @@ def main() -> None:
     compileall.compile_dir(Path(satlife.__file__).parent, quiet=1)  # as an installation does
     options.output.mkdir(parents=True, exist_ok=True)
 
-    done = []
-    with open(options.output / "runs.jsonl", "w") as log:
-        for each in runs(options, [c for c in CONTENDERS if c not in left_out]):
+    path = options.output / "runs.jsonl"
+    lines = path.read_text().splitlines() if options.resume and path.exists() else []
+    earlier, done = [Run(**json.loads(line)) for line in lines], []
+    with open(path, "w") as log:
+        for each in runs(options, [c for c in CONTENDERS if c not in left_out], earlier):
             done.append(each)
             print(json.dumps(each._asdict()), file=log, flush=True)
             line = f"{each.query:34} {each.contender:9} {each.seconds:6.2f} {each.status}"
