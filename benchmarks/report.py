@@ -62,8 +62,11 @@ class Results:
         figure = Figure(figsize=(6.4, 4), layout="constrained")
         axes = figure.subplots()
         for contender, marker in zip(self._contenders, "osD^", strict=False):
-            times = sorted(self._seconds(query, contender) for query in self._queries)
-            times = [seconds for seconds in times if seconds < self._cap]
+            times = sorted(
+                self._seconds(query, contender)
+                for query in self._queries
+                if all(run.status != "timeout" for run in self._runs[query, contender])
+            )
             axes.plot(range(1, len(times) + 1), times, marker=marker, ms=4, label=contender)
         axes.set(xlabel=f"queries solved, of {len(self._queries)}", ylabel="seconds", yscale="log")
         axes.grid(alpha=0.3)
