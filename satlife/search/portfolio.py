@@ -28,7 +28,7 @@ _TRIVIAL_CONFLICTS = 100
 # The portfolio's effort over that of the complete search.
 _LEAST_SHARE, _MOST_SHARE = 0.03, 4
 _LONG_SEARCH = 1000  # with this many seconds left, they get the same
-_LONG_LINE = 48  # unknown cells in a line, over all generations: an hour or so in Life
+_LONG_LINE = 48  # unknown cells in a line, over all generations: many minutes in Life
 
 
 @dataclass
