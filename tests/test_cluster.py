@@ -124,20 +124,22 @@ def test_a_solver_that_always_fails_is_an_error(cluster):
         answers(cluster, parse("4 4"), solver="false")
 
 
-def test_cancelling_ends_the_solver(dask, cluster):
+def test_cancelling_ends_the_solver(dask):
     def stop_once_solving(_):
         busy.extend(s for s in dask.solvers() if sum(s.cpu_times()[:2]) > 0.5 and s not in old)
         if busy:
             raise KeyboardInterrupt
 
-    busy, old = [], [s for s in dask.solvers() if sum(s.cpu_times()[:2]) > 0.5]
+    busy, old = [], dask.solvers()
     question, settings = parse("14 14 9 3 1"), Settings(solver="kissat404")
-    with pytest.raises(KeyboardInterrupt):
-        next(
-            Search(question, settings, Goal.FIRST, cluster, on_progress=stop_once_solving).batches()
-        )
-    wait_until(lambda: all(map(is_gone, busy)), "the solvers are gone")
-    assert len(answers(cluster, parse("4 4"))) == 1
+    # One slot, so one endless task. A solver that had finished a cube would rightly stay, idle.
+    with closing(Cluster(dask.address, 1)) as cluster:
+        until_slots(cluster, 1)
+        search = Search(question, settings, Goal.FIRST, cluster, on_progress=stop_once_solving)
+        with pytest.raises(KeyboardInterrupt):
+            next(search.batches())
+        wait_until(lambda: all(map(is_gone, busy)), "the solvers are gone")
+        assert len(answers(cluster, parse("4 4"))) == 1
 
 
 def test_no_solver_outlives_a_killed_client(dask):
