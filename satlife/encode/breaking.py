@@ -22,7 +22,7 @@ BITS_COMPARED = 256
 
 def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
     """`x` and `y` are the cells of the box and band, in search order."""
-    starts = _starts(problem, query)
+    starts = usable_starts(problem, query, nears_an_edge=bool(query.dx or query.dy))
     _add_front(problem, query, x, y, compares_generations=len(starts) > 1)
     mirrors = usable_mirrors(problem, query)
     t = np.arange(query.period)
@@ -50,11 +50,11 @@ def note_no_breaking(problem: Problem, why: str) -> None:
     problem.notes += [Note(name, False, why) for name in names]
 
 
-def _starts(problem: Problem, query: Query) -> range:
+def usable_starts(problem: Problem, query: Query, nears_an_edge: bool) -> range:
     """The generations whose number that of generation 0 is compared with."""
-    starts = range(0, query.period, len(query._rule.backgrounds))
+    starts = range(0, query.period, len(query._backgrounds))
     obstacle = against_time_step(query)
-    if query.dx or query.dy:
+    if nears_an_edge:
         obstacle = "the pattern moves, so a later start may not fit the box"
     elif len(starts) == 1:
         obstacle = "there is no other generation to start from"

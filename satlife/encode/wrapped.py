@@ -7,10 +7,10 @@ from itertools import islice, product
 
 import numpy as np
 
-from satlife.encode.breaking import BITS_COMPARED, FRONT, GENERATIONS, usable_mirrors
+from satlife.encode.breaking import BITS_COMPARED, FRONT, usable_mirrors, usable_starts
 from satlife.encode.exclusions import prime_factors
 from satlife.encode.invariance import keeps_constraints
-from satlife.encode.moves import against_slide, against_time_step
+from satlife.encode.moves import against_slide
 from satlife.encode.problem import Note, Problem, Sites, Variables
 from satlife.encode.scan import Scan
 from satlife.geometry import Motion, Transform
@@ -89,7 +89,9 @@ def _candidates(query: Query, prime: int) -> Iterator[Motion]:
 
 def add_wrapped_breaking(problem: Problem, query: Query, wrap: Wrap, x: Sites, y: Sites) -> None:
     """Of all images under the usable moves, keep the one whose number is greatest."""
-    starts, shifts = _starts(problem, query, wrap), _shifts(problem, query, wrap)
+    nears_an_edge = (query.dx and not _turns_in_x(wrap)) or (query.dy and not _turns_in_y(wrap))
+    starts = usable_starts(problem, query, bool(nears_an_edge))
+    shifts = _shifts(problem, query, wrap)
     mirrors = usable_mirrors(problem, query)
     _add_front(problem, query, wrap, x, y, shifts, len(starts) > 1)
     # If there are too many, those that make one kind of move come first.
@@ -115,18 +117,6 @@ def add_wrapped_breaking(problem: Problem, query: Query, wrap: Wrap, x: Sites, y
             no_smaller(variables.formula, SHIFTS, own, other, bits)
 
     problem.conditions.append(compare)
-
-
-def _starts(problem: Problem, query: Query, wrap: Wrap) -> range:
-    starts = range(0, query.period, len(query._backgrounds))
-    obstacle = against_time_step(query)
-    if (query.dx and not _turns_in_x(wrap)) or (query.dy and not _turns_in_y(wrap)):
-        obstacle = "the pattern moves, so a later start may not fit the box"
-    elif len(starts) == 1:
-        obstacle = "there is no other generation to start from"
-    why = obstacle or f"generation 0 is compared with {len(starts) - 1} later starts"
-    problem.notes.append(Note(GENERATIONS, obstacle is None, why))
-    return starts if obstacle is None else range(1)
 
 
 def _turns_in_x(wrap: Wrap) -> bool:
