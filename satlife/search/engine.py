@@ -76,7 +76,8 @@ class Search:
     def _search(self) -> Iterator[list[Answer]]:
         shared = self._workers, self._journal, self._deadline.check
         self._complete = CompleteSearch(self._question, self._settings, self._goal, *shared)
-        self._portfolio = Portfolio(self._question, self._settings, *shared)
+        is_ordered = self._complete.encoding.ordered
+        self._portfolio = Portfolio(self._question, self._settings, *shared, is_ordered)
         with closing(self._complete), closing(self._portfolio):
             try:
                 yield from self._run()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import encode
@@ -60,18 +60,18 @@ class Portfolio:
         workers: Workers,
         journal: Journal,
         check_time: Callable[[], None],
+        is_ordered: bool,  # how the complete search branches
     ) -> None:
         self._question, self._settings = question, settings
         self._workers, self._journal, self._check_time = workers, journal, check_time
         self._bounds: dict[str, int] = {}
         self._lines: list[_Line] | None = None  # a quick search never needs them
         self._running: dict[int, tuple[_Line, _Attempt]] = {}
-        self._is_ordered = True
+        self._is_ordered = is_ordered
         self.effort = 0
 
     def is_due(self, complete: CompleteSearch) -> bool:
         """The further off the end of the complete search looks, the more effort this may have."""
-        self._is_ordered = complete.encoding.ordered
         seconds = complete.effort / SECOND
         by_forecast = seconds * (complete.work_left() or 0) / _LONG_SEARCH
         # An early forecast can be far out either way, so the length of a line hems it in.
@@ -133,7 +133,7 @@ class Portfolio:
         self._bounds = bounds
         for line in self._lines or ():
             if line.attempt:
-                line.rungs = _after(line.attempt.easier, line.rungs)
+                line.rungs = chain([line.attempt.easier], line.rungs)
                 self._drop(line)
 
     def close(self) -> None:
@@ -181,11 +181,6 @@ class Portfolio:
 def _weight(ladder: Ladder) -> float:
     """For the same effort a folded query reaches a larger box, but few patterns fold eightfold."""
     return float(min(ladder.folding, 4) ** 1.5)
-
-
-def _after(first: Easier | None, rest: Iterator[Easier | None]) -> Iterator[Easier | None]:
-    yield first
-    yield from rest
 
 
 def _without_first(rungs: Iterator[Easier | None]) -> Iterator[Easier | None]:
