@@ -149,3 +149,20 @@ def test_a_sweep_proves_each_none(capsys, folder):
     proofs = [folder / line["proof"] for line in lines if line["status"] == "none"]
     assert len(proofs) == 3 and sorted(folder.iterdir()) == sorted(proofs)
     assert all(map(is_accepted, proofs))
+
+
+@pytest.mark.parametrize(
+    ("strong", "weak"),
+    [
+        ("find 4 4 2 -R", "find 4 4 2 -R -m 1"),
+        (f"{NONE} -R", f"{NONE} -R -m 3"),
+        ("find 4 4 --maximize", "find 4 4 --maximize --min-population 12"),
+    ],
+)
+def test_a_proof_is_replaced_only_by_one_that_says_as_much(capsys, folder, strong, weak):
+    assert cli(capsys, weak, "--proof", folder)[0] == 20
+    assert cli(capsys, strong, "--proof", folder)[0] in (0, 20)
+    kept = (folder / "query.cnf").read_bytes()
+    code, _, error = cli(capsys, weak, "--proof", folder)
+    assert (code, "another directory" in error) == (2, True)
+    assert (folder / "query.cnf").read_bytes() == kept

@@ -40,7 +40,7 @@ def check_directory(directory: str, question: Question, goal: Goal) -> None:
         raise InputError(f"--proof needs a directory, and {quoted(directory, 200)} is not one")
     if any(os.path.lexists(os.path.join(directory, name)) for name in (CNF, DRAT)):
         stored = _stored_question(os.path.join(directory, CNF))
-        if stored is None or _unbounded(stored, goal) != _unbounded(question, goal):
+        if stored is None or question != _loosened(stored, question, goal):
             raise InputError(
                 f"{quoted(directory, 200)} already has a {CNF} or {DRAT} that is not this "
                 "query's; name another directory for the proof"
@@ -166,8 +166,11 @@ def _stored_question(path: str) -> Question | None:
     return None
 
 
-def _unbounded(question: Question, goal: Goal) -> Question:
-    """Without the bound that the goal moves."""
+def _loosened(stored: Question, asked: Question, goal: Goal) -> Question:
+    """With the asked bound where the goal moves it, unless that would prove less."""
     if goal is Goal.MAXIMIZE:
-        return replace(question, min_population=0)
-    return replace(question, max_population=None) if goal is Goal.MINIMIZE else question
+        return replace(stored, min_population=min(stored.min_population, asked.min_population))
+    old, new = stored.max_population, asked.max_population
+    if goal is Goal.MINIMIZE and old is not None and (new is None or new > old):
+        return replace(stored, max_population=new)
+    return stored
