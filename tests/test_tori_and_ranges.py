@@ -132,3 +132,9 @@ def test_export_decode_explain_and_compare(capsys, tmp_path, words):
     assert code == 0 and lines[0]["population"] > 0
     assert cli_json(capsys, "explain", *words)[1][-1]["clauses"] > 0
     assert cli_json(capsys, "compare", *words, "--solvers glucose4")[1][-1]["status"] == "found"
+
+
+@pytest.mark.parametrize(("wrap", "starts"), [("--wrap xy", 3), ("", 1)])
+def test_a_torus_has_no_background_to_keep_in_step_with(capsys, wrap, starts):
+    _, text, _ = cli(capsys, f"explain 4 4 4 -r B026/S1 {wrap}")
+    assert f"compared with {starts} later start" in " ".join(text.split())
