@@ -123,9 +123,9 @@ def test_progress_ends_at_one_and_is_not_fooled_by_a_cheap_half(pool):
 
 def test_the_forecast_takes_a_waiting_dead_branch_to_cost_what_its_sibling_has():
     forecast = Forecast()
-    forecast.note(0, Cube(), 100, [Cube("0")])
+    forecast.note(0, [Cube()], 100, [Cube("0")])
     assert forecast.effort_left == 100
-    forecast.note(0, Cube("0"), 30, [])
+    forecast.note(0, [Cube("0")], 30, [])
     assert forecast.effort_left == 0
 
 
@@ -135,15 +135,15 @@ def test_the_frontier_loses_no_cube_however_slots_take_and_give_back():
     while frontier:
         slot = rng.randrange(5)
         if slot not in running:
-            if cube := frontier.take(slot):
-                running[slot] = cube
+            running[slot] = frontier.take(slot, rng.randint(1, 4), rng.randint(1, 4))
             continue
-        cube = running.pop(slot)
+        cubes = running.pop(slot)
         if rng.random() < 0.2:
             frontier.give_back(slot)
-        elif len(cube.path) < rng.randint(3, 9):
-            frontier.settle(slot, [Cube(cube.path + bit, cube.share / 2) for bit in "01"])
         else:
-            refuted += frontier.settle(slot, []).share
+            split = [cube for cube in cubes if len(cube.path) < rng.randint(3, 9)]
+            halves = [Cube(cube.path + bit, cube.share / 2) for cube in split for bit in "01"]
+            assert frontier.settle(slot, halves) == cubes
+            refuted += sum(cube.share for cube in cubes if cube not in split)
         assert refuted + sum(cube.share for cube in frontier) == 1
     assert refuted == 1

@@ -48,7 +48,7 @@ class _Formula:
 class _Order(NamedTuple):
     slot: int
     formula: str
-    work: tuple[str, str]  # the job and the cube
+    work: tuple[str, str]  # the job and the first cube
 
 
 class Cluster:
@@ -92,7 +92,9 @@ class Cluster:
         clauses = None if key in worker.formulas else formula.shared
         arguments = worker.session.key, place.thread, order, clauses
         place.call = self._link.call(worker.address, "run_task", *arguments)
-        self._orders[place.call] = _Order(slot, key, (job.key, task.cube.path))
+        self._orders[place.call] = _Order(
+            slot, key, (job.key, " ".join(cube.path for cube in task.cubes[-1:]))
+        )
         place.jobs.add(job.key)
         worker.dropped_formulas, place.dropped_jobs = set(), set()
 

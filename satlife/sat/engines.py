@@ -143,7 +143,7 @@ class External(Reloading):
 
 
 def _load(job: Job, extra: Iterable[Sequence[int]] = ()) -> Any:
-    solver = new_solver(job.setting)
+    solver = new_solver(job)
     deque(map(solver.add_clause, chain(job.clauses.each(), extra)), maxlen=0)
     draw_phases(solver, job.setting, job.shown)
     return solver

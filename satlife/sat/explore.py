@@ -6,16 +6,20 @@ when the solver refutes it; all others are handed back.
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from satlife.sat.backends import BACKENDS
 from satlife.sat.engines import Engine, start_engine
 from satlife.sat.tasks import Cube, Job, Task
 
-# A child that falls within this many conflicts is not worth handing to another worker.
-PROBE_CONFLICTS = 10
+# A probe spots a forced value. A longer one could make the solver drop what it knows of its path.
+PROBE_CONFLICTS = 1
 # A cube is split before it has many models to block, so each further one costs the same.
 MOST_LISTED = 64
 # Retired blocking clauses and their guards are dead weight; a fresh solver sheds them.
 BLOCKED_BEFORE_RELOAD = 4000
+# CaDiCaL keeps ever more learned clauses as it ages, and they slow a backtracker down.
+CONFLICTS_BEFORE_RELOAD = 500_000
 
 
 class Explorer:
@@ -34,7 +38,7 @@ class Explorer:
         if self._engine is None:
             self._engine = start_engine(self._job, self._scratch)
             self._guard = self._job.clauses.variable_count
-            self._blocked = 0
+            self._blocked = self._conflicts = 0
             self._units: set[int] = set()
             effort += 4 * self._job.clauses.clause_count
         for literal in task.units:
@@ -42,15 +46,18 @@ class Explorer:
                 self._units.add(literal)
                 self._engine.add([literal])
         walk = _Walk(self._job, self._engine, task, self._guard + 1, self._incremental)
-        walk.run()
+        clauses = self._job.clauses.clause_count
+        is_old = self._conflicts > CONFLICTS_BEFORE_RELOAD + 3 * clauses
+        walk.run(until_fresh=is_old and self._job.setting.ordered)
         if walk.blocked:
             self._guard += 1
             self._blocked += walk.blocked
             self._engine.add([-self._guard])
         conflicts, propagations = walk.spent()
+        self._conflicts += conflicts
         # Relearning must cost little beside the listing that made the reload necessary.
-        stale = self._blocked > BLOCKED_BEFORE_RELOAD + self._job.clauses.clause_count // 20
-        if stale or not self._incremental:
+        is_cluttered = self._blocked > BLOCKED_BEFORE_RELOAD + clauses // 20
+        if walk.is_fresh or is_cluttered or not self._incremental:
             self._engine = None
         effort += propagations + 50 * conflicts
         return walk.models, walk.stack, conflicts if self._incremental else None, effort
@@ -63,22 +70,30 @@ class _Walk:
         # again, because its outcome was lost on the way, would miss its models.
         self._guard = guard
         self._start = engine.counters() or (0, 0)
-        self._unfixed = [variable for variable in job.projection if variable > len(task.cube.path)]
+        values = zip(*(cube.path for cube in task.cubes), strict=False)
+        fixed = len(list(takewhile(lambda bits: len(set(bits)) == 1, values)))
+        self._unfixed = [variable for variable in job.projection if variable > fixed]
         self.blocked = 0
+        self.is_fresh = False
         self.models: list[bytes] = []
-        self.stack = [task.cube]
+        self.stack = list(task.cubes)
 
     def spent(self) -> tuple[int, int]:
         conflicts, propagations = self._engine.counters() or (0, 0)
         return conflicts - self._start[0], propagations - self._start[1]
 
-    def run(self) -> None:
-        task = self._task
-        for model in task.cube.listed:
-            self._block(model)
-        while self.stack and len(self.models) < task.wanted:
+    def run(self, until_fresh: bool) -> None:
+        """A walk is fresh when it has just begun a cube after refuting another. At other times the
+        solver may be far ahead of the splits, and only its learned clauses say so."""
+        task, verdict = self._task, None
+        for cube in task.cubes:
+            for model in cube.listed:
+                self._block(model)
+        while self.stack and len(self.models) < task.wanted and not self.is_fresh:
             left = None if task.conflicts is None else task.conflicts - self.spent()[0]
             if left is not None and left <= 0:
+                return
+            if task.most_open is not None and len(self.stack) >= task.most_open:
                 return
             cube = self.stack.pop()
             divisible = len(cube.path) < self._job.shown
@@ -86,11 +101,13 @@ class _Walk:
                 self.stack += self._children(cube)
                 continue
             splitting = divisible and task.split_after is not None
+            follows_refutation = verdict is False
             verdict = self._solve(cube, task.split_after if splitting else left)
             if verdict:
                 self.stack.append(self._record(cube))
             elif verdict is None:
                 self.stack += self._split(cube) if splitting else [cube]
+                self.is_fresh = until_fresh and splitting and follows_refutation
 
     def _split(self, cube: Cube) -> list[Cube]:
         """Descend past the variables whose value is forced, to the first real choice."""

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import suppress
 from typing import Protocol, Self
 
@@ -105,6 +106,7 @@ class _Process:
         self._loaded: set[str] = set()
         self._dropped: list[str] = []
         self._solver = "process"
+        self._sender: threading.Thread | None = None
         watched, held = os.pipe()
         self._lifeline = os.fdopen(held, "wb")
         home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -127,11 +129,13 @@ class _Process:
     def send(self, job: Job, task: Task) -> None:
         self._solver = quoted(job.setting.solver)
         request = self._dropped, None if job.key in self._loaded else job, job.key, task
-        try:
-            pickle.dump(request, self._requests)
-            self._requests.flush()
-        except BrokenPipeError:
-            raise self._death() from None
+        self._await_sender()
+        if job.key in self._loaded:
+            self._write(request)
+        else:
+            # A formula overfills the pipe, and the other slots must not wait while this one boots.
+            self._sender = threading.Thread(target=self._write, args=(request,), daemon=True)
+            self._sender.start()
         self._dropped = []
         self._loaded.add(job.key)
 
@@ -157,10 +161,21 @@ class _Process:
     def stop(self) -> None:
         self.kill()
         self._child.wait()
+        self._await_sender()
         for file in (self._requests, self.replies, self._errors, self._lifeline):
             with suppress(BrokenPipeError):
                 file.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _write(self, request: object) -> None:
+        with suppress(BrokenPipeError):  # `receive` will tell how the process died
+            pickle.dump(request, self._requests)
+            self._requests.flush()
+
+    def _await_sender(self) -> None:
+        if self._sender:
+            self._sender.join()
+            self._sender = None
 
     def _death(self) -> SolverError:
         with suppress(subprocess.TimeoutExpired):

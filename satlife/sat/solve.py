@@ -39,7 +39,7 @@ def models(
         while open_cubes:
             # Until the first model there is nothing to hold back; after it, report often.
             batch = found and chosen.incremental
-            pool.submit(0, job, Task(open_cubes.pop(), *((5000, None, 128) if batch else ())))
+            pool.submit(0, job, Task((open_cubes.pop(),), *((5000, None, 128) if batch else ())))
             while not (outcomes := deadline.wait(pool)):
                 pass
             outcome = outcomes[0][1]

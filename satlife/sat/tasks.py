@@ -53,17 +53,18 @@ class Cube(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Work on one cube for a while."""
+    """Work on some cubes for a while. With none, the solver is only loaded."""
 
-    cube: Cube = Cube()
+    cubes: tuple[Cube, ...] = (Cube(),)  # the one to begin with is last
     conflicts: int | None = None  # stop after about this many
     split_after: int | None = None  # split a cube that survives this many conflicts
     wanted: int = 1  # stop after this many models
     units: tuple[int, ...] = ()  # literals that hold from now on, in every task of this job
+    most_open: int | None = None  # stop once this many cubes are open, for others to take
 
 
 class Outcome(NamedTuple):
-    """Each model of the task's cube is in `models`, was listed before, or is in `remaining`."""
+    """Each model of the task's cubes is in `models`, was listed before, or is in `remaining`."""
 
     models: list[bytes]
     remaining: list[Cube]  # the one to go on with is last

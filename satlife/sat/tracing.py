@@ -32,7 +32,7 @@ class Tracer:
 
     def run(self, task: Task) -> tuple[list[bytes], list[Cube], int | None, int]:
         job = self._job
-        self._solver = solver = new_solver(job.setting)
+        self._solver = solver = new_solver(job)
         function, handle = _TRACERS[job.setting.solver]
         if handle == "cadical":
             solver.configure({"binary": 0})
@@ -45,4 +45,4 @@ class Tracer:
         if verdict is None:
             raise SolverError(f"the solver {job.setting.solver} stopped without an answer")
         models = [model_bytes(solver.get_model(), job.shown)] if verdict else []
-        return models, [task.cube] * len(models), solver.accum_stats()["conflicts"], 0
+        return models, list(task.cubes) * len(models), solver.accum_stats()["conflicts"], 0

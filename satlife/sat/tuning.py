@@ -7,7 +7,7 @@ from typing import Any
 from pysat import solvers
 
 from satlife.sat.backends import BACKENDS
-from satlife.sat.tasks import Setting
+from satlife.sat.tasks import Job, Setting
 
 # These turn CaDiCaL into a backtracker that learns: a fixed order, a fixed first value, and none
 # of the machinery that would disturb either.
@@ -27,17 +27,20 @@ ORDERED_OPTIONS = {
     # A backtracker seldom returns to where it learned a clause, so tidy few and keep few.
     "minimize": 0,
     "otfs": 0,
-    "reduceint": 100,
-    "reducetarget": 90,
+    "reducetarget": 100,
     "reducetier1glue": 1,
     "reducetier2glue": 1,
+    "radixsortlim": 16,
 }
+# Dropping learned clauses sweeps the whole formula, so a large one does it less often.
+CLAUSES_PER_REDUCE_INTERVAL = 600
 
 
-def new_solver(setting: Setting) -> Any:
+def new_solver(job: Job) -> Any:
+    setting = job.setting
     solver = getattr(solvers, BACKENDS[setting.solver].pysat_class)()
     if setting.solver.startswith("cadical"):
-        solver.configure(_cadical_options(setting))
+        solver.configure(_cadical_options(setting, job.clauses.clause_count))
     elif setting.solver == "glucose42" and setting.seed:
         solver.set_rnd_seed(setting.seed)
         solver.set_rnd_init_act(True)
@@ -53,11 +56,11 @@ def draw_phases(solver: Any, setting: Setting, variables: int) -> None:
         solver.set_phases([draw((v, -v)) for v in range(1, variables + 1)])
 
 
-def _cadical_options(setting: Setting) -> dict[str, int]:
-    if setting.ordered and setting.true_first is None:
-        return {**ORDERED_OPTIONS, "forcephase": 0}
+def _cadical_options(setting: Setting, clauses: int) -> dict[str, int]:
     if setting.ordered:
-        return {**ORDERED_OPTIONS, "phase": int(bool(setting.true_first))}
+        first = {"forcephase": 0} if setting.true_first is None else {"phase": +setting.true_first}
+        interval = max(clauses // CLAUSES_PER_REDUCE_INTERVAL, 30)
+        return {**ORDERED_OPTIONS, **first, "reduceint": interval}
     if setting.seed:
         return {"seed": setting.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}
     return {}

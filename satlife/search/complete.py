@@ -16,15 +16,17 @@ from satlife.search.goal import Goal
 from satlife.search.journal import Journal
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import chosen_backend, solver_setting
+from satlife.search.ration import SHORTEST_TASK, ration
 
-_FIRST_TASK = SECOND // 40
-_LONGEST_TASK = SECOND // 2
-_TASKS_PER_SECOND = 250  # half of what one Dask scheduler can hand out
 _MODELS_PER_TASK = 256
 # A solver with its own heuristic loses by a split, so it gets one only when it has run this long.
 _NATIVE_SPLIT = 20 * SECOND
 _BLIND_CUBES_PER_SLOT = 4
-_SECOND_LANE = -3  # odd, and never the number of a slot that joins later
+_SECOND_LANE = -3  # never the number of a slot that joins later
+# These put the larger half of a cube aside, which would keep many others waiting.
+_ALIVE_FIRST_LANES = (_SECOND_LANE, 1, 3, 5, 7)
+# A smaller formula mostly falls at once, and a second copy of a larger one takes much memory.
+_PRELOADED_CLAUSES = range(10_000, 1_000_000)
 
 
 class CompleteSearch:
@@ -77,22 +79,21 @@ class CompleteSearch:
 
     def start(self, slot: int) -> bool:
         """Give the slot a task, if a cube is waiting."""
-        lane = self._lanes[slot] = self._next_lane(slot)
-        cube = self.frontier.take(lane)
-        if cube is None:
+        if not (self.frontier.waiting or self._should_preload(slot)):
             return False
+        lane = self._lanes[slot] = self._next_lane(slot)
         job = self._job(lane)
-        self._workers.submit(slot, job, self._task(cube, job.setting))
+        self._workers.submit(slot, job, self._task(lane, job.setting))
         return True
 
-    def settle(self, slot: int, outcome: Outcome) -> Cube:
+    def settle(self, slot: int, outcome: Outcome) -> list[Cube]:
         self._pace.note(outcome)
         self.effort += outcome.effort
         lane = self._lanes[slot]
-        cube = self.frontier.settle(lane, outcome.remaining)
-        self._is_split = self._is_split or bool(cube.path)
-        self._forecast.note(lane, cube, outcome.effort, self.frontier.ahead_of(lane))
-        return cube
+        cubes = self.frontier.settle(lane, outcome.remaining)
+        self._is_split = self._is_split or any(cube.path for cube in cubes)
+        self._forecast.note(lane, cubes, outcome.effort, self.frontier.ahead_of(lane))
+        return cubes
 
     def give_back(self, slot: int) -> None:
         self.frontier.give_back(self._lanes[slot])
@@ -124,32 +125,35 @@ class CompleteSearch:
         return _SECOND_LANE if self._lanes.get(slot) == slot and self.frontier.waiting > 1 else slot
 
     def _job(self, lane: int) -> Job:
-        alive_first = lane % 2 != (self._goal is Goal.MAXIMIZE)
+        alive_first = (lane in _ALIVE_FIRST_LANES) != (self._goal is Goal.MAXIMIZE)
         setting = solver_setting(self._settings, self.encoding.ordered, alive_first)
         if setting not in self._jobs:
             self._jobs[setting] = new_job(self.encoding, setting, self._clauses)
         return self._jobs[setting]
 
-    def _task(self, cube: Cube, setting: Setting) -> Task:
-        slots = len(self._workers.slots())
-        lists = self._goal.lists
+    def _task(self, lane: int, setting: Setting) -> Task:
+        slots, frontier, lists = len(self._workers.slots()), self.frontier, self._goal.lists
         alone = slots == 1 and not (lists or self._keeps_cubes or setting.ordered)
         if not self._incremental or (alone and self._settings.solver):
-            return Task(cube, units=self._units)
-        # Many slots need long tasks, or they wait for the client; but idle ones wait for splits.
-        waiting = self.frontier.waiting
-        crowded = SECOND * slots // _TASKS_PER_SECOND // (1 if waiting >= slots else 4)
-        shortest = max(crowded if waiting else 0, _FIRST_TASK)
-        effort = max(min(self.effort // (8 * slots), _LONGEST_TASK), shortest)
-        conflicts = self._pace.conflicts_in(effort)
+            return Task(tuple(frontier.take(lane)), units=self._units)
+        given = ration(slots, frontier.busy, frontier.waiting, self.effort)
+        cubes = frontier.take(lane, given.cubes if setting.ordered else 1, given.own)
+        conflicts = self._pace.conflicts_in(given.effort)
         split_after: int | None = conflicts
         if setting.ordered:
-            split_after = self._pace.conflicts_in(max(shortest // 4, _FIRST_TASK))
+            split_after = self._pace.conflicts_in(SHORTEST_TASK)
         elif alone:
             split_after = None
-        elif waiting >= slots - 1 and not lists:
+        elif frontier.waiting >= slots - 1 and not lists:
             split_after = self._pace.conflicts_in(min(self.effort / slots, _NATIVE_SPLIT))
-        return Task(cube, conflicts, split_after, _MODELS_PER_TASK if lists else 1, self._units)
+        wanted = _MODELS_PER_TASK if lists else 1
+        most_open = None if given.surplus is None else len(cubes) + given.surplus
+        return Task(tuple(cubes), conflicts, split_after, wanted, self._units, most_open)
+
+    def _should_preload(self, slot: int) -> bool:
+        """A second core may load its solver while the first makes the first split."""
+        is_worth_it = self._clauses.clause_count in _PRELOADED_CLAUSES
+        return slot == 1 and slot not in self._lanes and self._incremental and is_worth_it
 
     def _first_cubes(self) -> list[Cube]:
         slots = len(self._workers.slots())

@@ -115,7 +115,7 @@ class Search:
         if (cells := prover.poll(seconds)) is not None:
             if not (answers := self._harvest.gather(cells)):
                 raise SolverError("a model failed verification: it does not beat the best so far")
-            self._journal.record(answers, None, [], 0)
+            self._journal.record(answers, [], [], 0)
             yield answers
 
     def _has_enough(self) -> bool:
@@ -162,13 +162,13 @@ class Search:
         if owner is self._complete:
             if outcome.models:
                 answers = self._harvest.gather(self._complete.encoding.cells.decode(outcome.models))
-            cube = self._complete.settle(slot, outcome)
-            self._journal.record(answers, cube, outcome.remaining, outcome.seconds)
+            cubes = self._complete.settle(slot, outcome)
+            self._journal.record(answers, cubes, outcome.remaining, outcome.seconds)
         elif (cells := self._portfolio.settle(slot, outcome)) is not None:
             # An easier query may miss a finer point of the user's, such as -S after a glide.
             with suppress(WrongAnswer):
                 answers = self._harvest.gather(cells)
-            self._journal.record(answers, None, [], outcome.seconds)
+            self._journal.record(answers, [], [], outcome.seconds)
         return answers
 
     def _progress(self) -> Progress:

@@ -27,13 +27,14 @@ class Forecast:
     def effort_left(self) -> float:
         return fsum(self._costs.values())
 
-    def note(self, slot: int, cube: Cube, effort: int, stack: Sequence[Cube]) -> None:
-        """The slot has spent `effort` on `cube`, and has `stack` ahead of it, the next one last."""
+    def note(self, slot: int, cubes: Sequence[Cube], effort: int, stack: Sequence[Cube]) -> None:
+        """The slot has spent `effort` on `cubes`, and has `stack` ahead, the next one last."""
         start = self._spent[slot]
         self._spent[slot] += effort
-        self._costs.pop(cube.path, None)
-        if not stack or stack[-1].path != cube.path:
-            self._put_aside_at.pop(cube.path, None)
+        for cube in cubes:
+            self._costs.pop(cube.path, None)
+            if not stack or stack[-1].path != cube.path:
+                self._put_aside_at.pop(cube.path, None)
         ahead = 0.0
         for waiting in reversed(stack):
             sibling = self._spent[slot] - self._put_aside_at.setdefault(waiting.path, start) + ahead

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from heapq import nlargest
 
 from satlife.sat.tasks import Cube
 
@@ -14,39 +15,44 @@ class Frontier:
 
     def __init__(self, cubes: Iterable[Cube]) -> None:
         self._stacks = {_NOBODY: sorted(cubes, key=lambda cube: cube.path, reverse=True)}
-        self._running: dict[int, Cube] = {}
+        self._running: dict[int, list[Cube]] = {}
 
     def __iter__(self) -> Iterator[Cube]:
-        yield from self._running.values()
-        for stack in self._stacks.values():
-            yield from stack
+        for cubes in (*self._running.values(), *self._stacks.values()):
+            yield from cubes
 
     def __bool__(self) -> bool:
-        return bool(self._running) or any(self._stacks.values())
+        return any(self._running.values()) or any(self._stacks.values())
 
     @property
     def waiting(self) -> int:
         return sum(map(len, self._stacks.values()))
 
+    @property
+    def busy(self) -> int:
+        return len(self._running)
+
     def ahead_of(self, slot: int) -> list[Cube]:
         """The cubes that the slot will take before any other slot's, the next one last."""
         return self._stacks[_NOBODY] + self._stacks.get(slot, [])
 
-    def take(self, slot: int) -> Cube | None:
-        """The slot's own next cube, or else the largest that another has put aside."""
-        assert slot not in self._running, "its cube would be lost"
-        if own := self._stacks.get(slot) or self._stacks[_NOBODY]:
-            self._running[slot] = own.pop()
-        elif self.waiting:
-            stacks = filter(None, self._stacks.values())
-            self._running[slot] = max(stacks, key=lambda stack: stack[0].share).pop(0)
-        return self._running.get(slot)
+    def take(self, slot: int, count: int = 1, own: int = 1) -> list[Cube]:
+        """Up to `count` cubes, the first last: `own` of the slot's next, and then the largest."""
+        assert slot not in self._running, "its cubes would be lost"
+        stack = self._stacks.get(slot) or self._stacks[_NOBODY]
+        taken = [stack.pop() for _ in range(min(count, own, len(stack)))]
+        places = ((cube, stack) for stack in self._stacks.values() for cube in stack)
+        for cube, stack in nlargest(count - len(taken), places, key=lambda place: place[0].share):
+            stack.remove(cube)
+            taken.append(cube)
+        self._running[slot] = taken[::-1]
+        return self._running[slot]
 
-    def settle(self, slot: int, remaining: list[Cube]) -> Cube:
-        """Replace the slot's cube, which is returned, by what is left of it."""
+    def settle(self, slot: int, remaining: list[Cube]) -> list[Cube]:
+        """Replace the slot's cubes, which are returned, by what is left of them."""
         self._stacks.setdefault(slot, []).extend(remaining)
         return self._running.pop(slot)
 
     def give_back(self, slot: int) -> None:
-        self._stacks[_NOBODY].append(self._running[slot])
+        self._stacks[_NOBODY].extend(self._running[slot])
         del self._running[slot]

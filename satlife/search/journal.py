@@ -23,11 +23,11 @@ class Journal:
         return None
 
     def record(
-        self, answers: Sequence[Answer], cube: Cube | None, remaining: list[Cube], seconds: float
+        self, answers: Sequence[Answer], cubes: list[Cube], remaining: list[Cube], seconds: float
     ) -> None:
-        """All at once: new answers, and that only `remaining` is left of `cube`.
+        """All at once: new answers, and that only `remaining` is left of `cubes`.
 
-        The answers are shown only after this returns. The portfolio's come without a cube.
+        The answers are shown only after this returns. The portfolio's come without cubes.
         """
 
     def is_refuted(self, attempt: str) -> bool:

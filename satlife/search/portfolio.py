@@ -76,7 +76,7 @@ class Portfolio:
         by_forecast = seconds * (complete.work_left() or 0) / _LONG_SEARCH
         # An early forecast can be far out either way, so the length of a line hems it in.
         by_size = 2 ** min(complete.cells_per_line - _LONG_LINE, 0)
-        most = min(_MOST_SHARE * by_size + 3 * seconds / _LONG_SEARCH, _MOST_SHARE)
+        most = min(_MOST_SHARE * by_size + seconds / _LONG_SEARCH, _MOST_SHARE)
         share = max(min(by_forecast, most), by_size / 2, _LEAST_SHARE)
         return self.effort + _ENCODING < complete.effort * share
 

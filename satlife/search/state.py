@@ -114,12 +114,12 @@ class SavedJournal(Journal):
         return self._cubes() if known else None
 
     def record(
-        self, answers: Sequence[Answer], cube: Cube | None, remaining: list[Cube], seconds: float
+        self, answers: Sequence[Answer], cubes: list[Cube], remaining: list[Cube], seconds: float
     ) -> None:
         tally = self.tally._replace(
             tasks=self.tally.tasks + 1, seconds=self.tally.seconds + seconds
         )
-        changes: dict[str, bytes | None] = {} if cube is None else {self._cube_key(cube): None}
+        changes: dict[str, bytes | None] = {self._cube_key(cube): None for cube in cubes}
         changes |= {self._cube_key(part): _cube_value(part) for part in remaining}
         if answers:
             cells = np.stack([answer._phases for answer in answers]).astype(np.uint8)

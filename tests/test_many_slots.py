@@ -1,0 +1,87 @@
+"""What only a large cluster or a long search does: several cubes in a task, and reloads."""
+
+import random
+
+import pytest
+from random_queries import random_queries
+from searches import answers, parse
+
+from satlife.sat import explore
+from satlife.sat.tasks import Outcome
+from satlife.search import complete, pace
+from satlife.search.goal import Goal
+from satlife.search.ration import ration
+
+
+class Crowd:
+    """Many slots in this process. Outcomes come in any order, and some are lost with their slot."""
+
+    def __init__(self, size, seed=0):
+        self._rng = random.Random(seed)
+        self._slots, self._outcomes, self._explorers = list(range(size)), {}, {}
+        self.tasks = []
+
+    def slots(self):
+        return list(self._slots)
+
+    def submit(self, slot, job, task):
+        explorer = self._explorers.setdefault((slot % 3, job.key), explore.Explorer(job, ""))
+        self._outcomes[slot] = Outcome(*explorer.run(task), 0, 0)
+        self.tasks.append(task)
+
+    def wait(self, _):
+        slot = self._rng.choice(list(self._outcomes))
+        outcome = self._outcomes.pop(slot)
+        if self._rng.random() < 0.05:
+            self._slots.append(self._slots[-1] + 1)
+            self._slots.remove(slot)
+            return []
+        return [(slot, outcome)]
+
+    def cancel(self, slot):
+        self._outcomes.pop(slot, None)
+
+    def forget(self, job):
+        pass
+
+
+@pytest.fixture
+def fine_splits(monkeypatch):
+    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, effort: int(40 * effort / pace.SECOND))
+    monkeypatch.setattr(explore, "MOST_LISTED", 1)
+    monkeypatch.setattr(complete, "_MODELS_PER_TASK", 5)
+
+
+@pytest.mark.usefixtures("fine_splits")
+def test_many_slots_list_what_brute_force_does():
+    crowd = Crowd(64)
+    for seed in range(2000, 2006):
+        for query, expected in random_queries(seed, 6):
+            listed = answers(crowd, query, Goal.PLACEMENTS)
+            assert sorted(answer.pattern.cells.tobytes() for answer in listed) == sorted(expected)
+    assert any(sum(bool(cube.listed) for cube in task.cubes) > 1 for task in crowd.tasks)
+
+
+@pytest.mark.usefixtures("fine_splits")
+@pytest.mark.parametrize(("words", "least"), [("5 5 4 1 1", [5]), ("6 6 3 0 1", [])])
+def test_many_slots_prove_what_one_does(words, least):
+    crowd = Crowd(64)
+    found = answers(crowd, parse(words), Goal.MINIMIZE, branching="ordered")
+    assert [answer.population for answer in found][-1:] == least
+    assert max(len(task.cubes) for task in crowd.tasks) > 1
+
+
+def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
+    started, start = [], explore.start_engine
+    monkeypatch.setattr(explore, "start_engine", lambda *a: started.append(a) or start(*a))
+    monkeypatch.setattr(explore, "CONFLICTS_BEFORE_RELOAD", -(10**6))
+    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: int(2000 * e / pace.SECOND))
+    monkeypatch.setattr(complete, "SHORTEST_TASK", pace.SECOND // 200)
+    assert answers(Crowd(1), parse("7 7 3 0 1"), branching="ordered") == []
+    assert len(started) > 3
+
+
+def test_a_well_fed_cluster_works_depth_first():
+    """Otherwise the open cubes of a long search would grow without bound."""
+    given = ration(slots=256, busy=255, waiting=2000, spent=0)
+    assert (given.own, given.surplus) == (given.cubes, None)
