@@ -14,6 +14,8 @@ from satlife.sat.tasks import Cube, Job, Task
 
 # A probe spots a forced value. A longer one could make the solver drop what it knows of its path.
 PROBE_CONFLICTS = 1
+# When others wait for cubes: the conflicts that make one worth handing on, and worth splitting.
+HURRIED_PROBE_CONFLICTS, LEAST_PATIENCE = 10, 20
 # A cube is split before it has many models to block, so each further one costs the same.
 MOST_LISTED = 64
 # Retired blocking clauses and their guards are dead weight; a fresh solver sheds them.
@@ -73,6 +75,7 @@ class _Walk:
         values = zip(*(cube.path for cube in task.cubes), strict=False)
         fixed = len(list(takewhile(lambda bits: len(set(bits)) == 1, values)))
         self._unfixed = [variable for variable in job.projection if variable > fixed]
+        self._hurried = task.most_open is not None
         self.blocked = 0
         self.is_fresh = False
         self.models: list[bytes] = []
@@ -85,7 +88,7 @@ class _Walk:
     def run(self, until_fresh: bool) -> None:
         """A walk is fresh when it has just begun a cube after refuting another. At other times the
         solver may be far ahead of the splits, and only its learned clauses say so."""
-        task, verdict = self._task, None
+        task, verdict, patience = self._task, None, self._task.split_after
         for cube in task.cubes:
             for model in cube.listed:
                 self._block(model)
@@ -102,19 +105,27 @@ class _Walk:
                 continue
             splitting = divisible and task.split_after is not None
             follows_refutation = verdict is False
-            verdict = self._solve(cube, task.split_after if splitting else left)
+            verdict = self._solve(cube, patience if splitting else left)
+            patience = self._shortened(patience) if verdict is None else task.split_after
             if verdict:
                 self.stack.append(self._record(cube))
             elif verdict is None:
                 self.stack += self._split(cube) if splitting else [cube]
                 self.is_fresh = until_fresh and splitting and follows_refutation
 
+    def _shortened(self, patience: int | None) -> int | None:
+        """A cube that survives mostly has a child that does too, for hundreds of levels."""
+        if patience is None or not self._hurried:
+            return patience
+        return patience // 2 if patience > 2 * LEAST_PATIENCE else patience
+
     def _split(self, cube: Cube) -> list[Cube]:
         """Descend past the variables whose value is forced, to the first real choice."""
+        probe = HURRIED_PROBE_CONFLICTS if self._hurried else PROBE_CONFLICTS
         while len(cube.path) < self._job.shown:
             children = self._children(cube)
             if self._probing:
-                children = [c for c in children if self._solve(c, PROBE_CONFLICTS) is not False]
+                children = [c for c in children if self._solve(c, probe) is not False]
             if len(children) != 1:
                 return children
             cube = children[0]._replace(share=cube.share)

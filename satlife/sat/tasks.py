@@ -60,7 +60,7 @@ class Task(NamedTuple):
     split_after: int | None = None  # split a cube that survives this many conflicts
     wanted: int = 1  # stop after this many models
     units: tuple[int, ...] = ()  # literals that hold from now on, in every task of this job
-    most_open: int | None = None  # stop once this many cubes are open, for others to take
+    most_open: int | None = None  # others wait: split in a hurry, and stop at this many cubes
 
 
 class Outcome(NamedTuple):
