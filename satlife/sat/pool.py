@@ -134,8 +134,9 @@ class _Process:
             self._write(request)
         else:
             # A formula overfills the pipe, and the other slots must not wait while this one boots.
-            self._sender = threading.Thread(target=self._write, args=(request,), daemon=True)
-            self._sender.start()
+            sender = threading.Thread(target=self._write, args=(request,), daemon=True)
+            sender.start()
+            self._sender = sender
         self._dropped = []
         self._loaded.add(job.key)
 
@@ -168,9 +169,14 @@ class _Process:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _write(self, request: object) -> None:
-        with suppress(BrokenPipeError):  # `receive` will tell how the process died
+        """After a failure, `receive` tells how the process died."""
+        try:
             pickle.dump(request, self._requests)
             self._requests.flush()
+        except MemoryError:
+            self.kill()
+        except (BrokenPipeError, ValueError):  # it has died, or has been stopped
+            pass
 
     def _await_sender(self) -> None:
         if self._sender:
