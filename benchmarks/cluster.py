@@ -134,22 +134,28 @@ def record(query: str, slots: int, output: str, round_trip: float, serial: float
 
 
 def simulate(
-    recording: str, baseline: str | None, workers: str, round_trip: float, serial: float
+    recording: str,
+    baseline: str | None,
+    workers: str,
+    replay: bool,
+    round_trip: float,
+    serial: float,
 ) -> None:
     tasks = Recording.read(recording)
     alone = Recording.read(baseline or recording)
-    if alone.query != tasks.query:
-        sys.exit("the baseline is a recording of another query")
+    if baseline and (alone.query, alone.slots) != (tasks.query, 1):
+        sys.exit("the baseline must be a recording of the same query for one slot")
     print(f"{tasks.query}: {len(tasks.seconds):,} tasks")
     for each in (tasks, alone) if baseline else (tasks,):
         print(f"work on {each.slots}: {sum(each.seconds):.0f} s, {each.conflicts:,} conflicts")
     print(f"longest chain of tasks: {tasks.replay(len(tasks.seconds), Costs(0, 0)):.1f} s\n")
     print("| workers | seconds | speed-up | efficiency |\n|---|---|---|---|")
     for count in map(int, workers.split(",")):
-        as_recorded = count == tasks.slots
+        as_recorded = count == tasks.slots and not replay
         seconds = tasks.end if as_recorded else tasks.replay(count, Costs(round_trip, serial))
         gain = sum(alone.seconds) / seconds
-        print(f"| {count} | {seconds:.1f} | {gain:.1f} | {gain / count:.0%} |")
+        label = f"{count}, {'as recorded' if as_recorded else 'replayed'}"
+        print(f"| {label} | {seconds:.1f} | {gain:.1f} | {gain / count:.0%} |")
 
 
 def milliseconds(text: str) -> float:
@@ -172,6 +178,7 @@ def main() -> None:
     steps[simulate].add_argument("recording")
     steps[simulate].add_argument("--baseline", help="the recording whose work counts as useful")
     steps[simulate].add_argument("--workers", default="16,256")
+    steps[simulate].add_argument("--replay", action="store_true", help="the recorded count too")
     for step in (steps[record], steps[simulate]):
         step.add_argument("--round-trip", type=milliseconds, default="11", help="ms; see overhead")
         step.add_argument("--serial", type=milliseconds, default="1.8", help="ms; see overhead")

@@ -4,6 +4,8 @@ import csv
 import json
 import shutil
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -255,3 +257,19 @@ def test_an_unfinished_run_can_refute_another(
     monkeypatch.setattr("satlife.search.trial.run_trial", lambda *_: trials.pop())
     code, _, err = cli(capsys, "compare 3 3 --solvers glucose3,glucose4", goal)
     assert (code, "disagree" in err) == (expected, bool(expected))
+
+
+def test_a_script_may_end_while_a_formula_is_on_its_way():
+    script = """
+from satlife.sat.pool import Pool
+from satlife.sat.tasks import Clauses, Job, Setting, Task
+
+def unfinished():
+    with Pool(1) as pool:
+        clauses = Clauses(1, ((1, (1).to_bytes(4, "little") * 500_000),))
+        yield pool.submit(0, Job("", clauses, Setting("minisat22"), 1, ()), Task())
+
+next(left_open := unfinished())
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -81,6 +81,17 @@ def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
     assert len(started) > 3
 
 
+def test_both_ends_are_searched_whatever_the_slots_numbers():
+    crowd, ends = Crowd(0), set()
+    crowd._slots, submit = [10, 12, 14], crowd.submit
+    crowd.submit = lambda slot, job, task: (
+        ends.add(job.setting.true_first),
+        submit(slot, job, task),
+    )
+    assert answers(crowd, parse("8 8 3 0 1"), branching="ordered") == []
+    assert ends == {False, True}
+
+
 def test_a_well_fed_cluster_works_depth_first():
     """Otherwise the open cubes of a long search would grow without bound."""
     given = ration(slots=256, busy=255, waiting=2000, spent=0)

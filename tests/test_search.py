@@ -129,6 +129,14 @@ def test_the_forecast_takes_a_waiting_dead_branch_to_cost_what_its_sibling_has()
     assert forecast.effort_left == 0
 
 
+def test_the_forecast_is_not_negative_for_a_cube_that_changes_hands():
+    forecast = Forecast()
+    forecast.note(0, [Cube()], 1000, [Cube("1")])
+    forecast.note(0, [Cube("1")], 10, [Cube("10")])
+    forecast.note(1, [Cube("10")], 1, [Cube("10")])
+    assert forecast.effort_left == 10
+
+
 def test_the_frontier_loses_no_cube_however_slots_take_and_give_back():
     rng = random.Random(0)
     frontier, running, refuted = Frontier([Cube()]), {}, 0

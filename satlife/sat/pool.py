@@ -133,10 +133,7 @@ class _Process:
         if job.key in self._loaded:
             self._write(request)
         else:
-            # A formula overfills the pipe, and the other slots must not wait while this one boots.
-            sender = threading.Thread(target=self._write, args=(request,), daemon=True)
-            sender.start()
-            self._sender = sender
+            self._write_aside(request)
         self._dropped = []
         self._loaded.add(job.key)
 
@@ -177,6 +174,16 @@ class _Process:
             self.kill()
         except (BrokenPipeError, ValueError):  # it has died, or has been stopped
             pass
+
+    def _write_aside(self, request: object) -> None:
+        """A formula overfills the pipe, and the other slots must not wait while this one boots."""
+        # A daemon would be frozen at exit with the pipe's lock held, and Python would abort.
+        sender = threading.Thread(target=self._write, args=(request,), daemon=False)
+        try:
+            sender.start()
+            self._sender = sender
+        except RuntimeError:  # no thread can be had
+            self._write(request)
 
     def _await_sender(self) -> None:
         if self._sender:

@@ -23,8 +23,8 @@ _MODELS_PER_TASK = 256
 _NATIVE_SPLIT = 20 * SECOND
 _BLIND_CUBES_PER_SLOT = 4
 _SECOND_LANE = -3  # never the number of a slot that joins later
-# These put the larger half of a cube aside, which would keep many others waiting.
-_ALIVE_FIRST_LANES = (_SECOND_LANE, 1, 3, 5, 7)
+# These slots put the larger half of a cube aside. More of them would keep a cluster waiting.
+_FROM_THE_OTHER_END = slice(1, 8, 2)
 # A smaller formula mostly falls at once, and a second copy of a larger one takes much memory.
 _PRELOADED_CLAUSES = range(10_000, 1_000_000)
 
@@ -125,7 +125,8 @@ class CompleteSearch:
         return _SECOND_LANE if self._lanes.get(slot) == slot and self.frontier.waiting > 1 else slot
 
     def _job(self, lane: int) -> Job:
-        alive_first = (lane in _ALIVE_FIRST_LANES) != (self._goal is Goal.MAXIMIZE)
+        is_opposite = lane == _SECOND_LANE or lane in self._workers.slots()[_FROM_THE_OTHER_END]
+        alive_first = is_opposite != (self._goal is Goal.MAXIMIZE)
         setting = solver_setting(self._settings, self.encoding.ordered, alive_first)
         if setting not in self._jobs:
             self._jobs[setting] = new_job(self.encoding, setting, self._clauses)

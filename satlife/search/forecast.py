@@ -20,7 +20,7 @@ class Forecast:
 
     def __init__(self) -> None:
         self._spent: Counter[int] = Counter()
-        self._put_aside_at: dict[str, int] = {}
+        self._put_aside_at: dict[str, tuple[int, int]] = {}  # by which slot, and when
         self._costs: dict[str, float] = {}
 
     @property
@@ -37,6 +37,7 @@ class Forecast:
                 self._put_aside_at.pop(cube.path, None)
         ahead = 0.0
         for waiting in reversed(stack):
-            sibling = self._spent[slot] - self._put_aside_at.setdefault(waiting.path, start) + ahead
+            owner, since = self._put_aside_at.setdefault(waiting.path, (slot, start))
+            sibling = self._spent[owner] - since + ahead
             self._costs[waiting.path] = min(_RATIO.get(waiting.path[-1:], 1) * sibling, 1e30)
             ahead += self._costs[waiting.path]
