@@ -96,3 +96,8 @@ def test_a_well_fed_cluster_works_depth_first():
     """Otherwise the open cubes of a long search would grow without bound."""
     given = ration(slots=256, busy=255, waiting=2000, spent=0)
     assert (given.own, given.surplus) == (given.cubes, None)
+
+
+def test_idle_slots_do_not_wait_longer_at_the_end_of_a_search_than_at_its_start():
+    first, last = (ration(256, busy=3, waiting=2, spent=s * pace.SECOND) for s in (0, 3600))
+    assert first == last

@@ -23,11 +23,11 @@ class Ration(NamedTuple):
 
 def ration(slots: int, busy: int, waiting: int, spent: int) -> Ration:
     """Many slots need long tasks, or they wait for the client; but idle ones wait for splits."""
-    crowded = SECOND * max(busy, slots / 5) / _TASKS_PER_SECOND
-    effort = max(min(spent // (8 * slots), _LONGEST_TASK), crowded, SHORTEST_TASK)
+    shortest = max(SECOND * max(busy, slots / 10) / _TASKS_PER_SECOND, SHORTEST_TASK)
     # Most cubes fall at once, so a long task needs spares.
     spares = min(slots // _SLOTS_PER_SPARE, _MOST_SPARES)
     if not spares or waiting >= _PLENTY * slots:
+        effort = max(min(spent // (8 * slots), _LONGEST_TASK), shortest)
         return Ration(1 + spares, 1 + spares, effort, None)  # depth first keeps the frontier small
     fair_share = int(waiting / (slots - busy + slots / 10))
-    return Ration(1 + min(max(fair_share, spares // 4), spares), 1, effort, _SURPLUS)
+    return Ration(1 + min(max(fair_share, spares // 4), spares), 1, shortest, _SURPLUS)
