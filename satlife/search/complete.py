@@ -78,7 +78,7 @@ class CompleteSearch:
         return 1 - self._open_at_start * (1 if left is None else left / (1 + left))
 
     def start(self, slot: int) -> bool:
-        """Give the slot a task, if a cube is waiting."""
+        """Give the slot a task, if a cube is waiting or its solver should load ahead of one."""
         if not (self.frontier.waiting or self._should_preload(slot)):
             return False
         lane = self._lanes[slot] = self._next_lane(slot)
