@@ -1,16 +1,19 @@
 """What only a large cluster or a long search does: several cubes in a task, and reloads."""
 
 import random
+from math import inf
 
 import pytest
 from random_queries import random_queries
 from searches import answers, parse
 
+from satlife import Settings
+from satlife.encode.encoder import encode
 from satlife.sat import explore
-from satlife.sat.tasks import Outcome
+from satlife.sat.tasks import Cube, Hurry, Outcome, Setting, Task
 from satlife.search import complete, pace
 from satlife.search.goal import Goal
-from satlife.search.ration import ration
+from satlife.search.ration import Ration, ration
 
 
 class Crowd:
@@ -47,7 +50,7 @@ class Crowd:
 
 @pytest.fixture
 def fine_splits(monkeypatch):
-    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, effort: int(40 * effort / pace.SECOND))
+    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: max(1, int(40 * e / pace.SECOND)))
     monkeypatch.setattr(explore, "MOST_LISTED", 1)
     monkeypatch.setattr(complete, "_MODELS_PER_TASK", 5)
 
@@ -71,12 +74,37 @@ def test_many_slots_prove_what_one_does(words, least):
     assert max(len(task.cubes) for task in crowd.tasks) > 1
 
 
+def new_explorer(words):
+    job = pace.new_job(encode(parse(words), Settings()), Setting("cadical195", ordered=True))
+    return explore.Explorer(job, "")
+
+
+@pytest.mark.parametrize(("turn", "is_begun"), [(inf, False), (20_000, True)])
+def test_a_large_cube_leaves_the_others_of_its_task_a_turn(turn, is_begun):
+    waiting = Cube("1")
+    task = Task((waiting, Cube("0")), split_after=100, hurry=Hurry(10**6, turn))
+    assert (waiting not in new_explorer("11 11 4 0 1").run(task)[1]) == is_begun
+
+
+@pytest.mark.parametrize("turn", [0, 300, 3000])
+def test_taking_turns_loses_no_model_and_doubles_none(turn):
+    def listed(hurry):
+        walker, cubes, models = new_explorer("5 5 2"), [Cube("0"), Cube("10"), Cube("11")], []
+        while cubes:
+            found, cubes, *_ = walker.run(Task(tuple(cubes), 100, 2, wanted=50, hurry=hurry))
+            models += found
+        return sorted(models)
+
+    assert listed(Hurry(20_000, turn)) == listed(None) != []
+
+
 def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
     started, start = [], explore.start_engine
     monkeypatch.setattr(explore, "start_engine", lambda *a: started.append(a) or start(*a))
     monkeypatch.setattr(explore, "CONFLICTS_BEFORE_RELOAD", -(10**6))
     monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: int(2000 * e / pace.SECOND))
-    monkeypatch.setattr(complete, "SHORTEST_TASK", pace.SECOND // 200)
+    given = Ration(cubes=1, own=1, effort=pace.SECOND / 40, patience=pace.SECOND / 200)
+    monkeypatch.setattr(complete, "ration", lambda *_: given)
     assert answers(Crowd(1), parse("7 7 3 0 1"), branching="ordered") == []
     assert len(started) > 3
 
@@ -95,7 +123,7 @@ def test_both_ends_are_searched_whatever_the_slots_numbers():
 def test_a_well_fed_cluster_works_depth_first():
     """Otherwise the open cubes of a long search would grow without bound."""
     given = ration(slots=256, busy=255, waiting=2000, spent=0)
-    assert (given.own, given.surplus) == (given.cubes, None)
+    assert (given.own, given.hurry.surplus) == (given.cubes, None)
 
 
 def test_idle_slots_do_not_wait_longer_at_the_end_of_a_search_than_at_its_start():

@@ -55,13 +55,13 @@ class Explorer:
             self._guard += 1
             self._blocked += walk.blocked
             self._engine.add([-self._guard])
-        conflicts, propagations = walk.spent()
+        conflicts, walked = walk.spent()
         self._conflicts += conflicts
         # Relearning must cost little beside the listing that made the reload necessary.
         is_cluttered = self._blocked > BLOCKED_BEFORE_RELOAD + clauses // 20
         if walk.is_fresh or is_cluttered or not self._incremental:
             self._engine = None
-        effort += propagations + 50 * conflicts
+        effort += walked
         return walk.models, walk.stack, conflicts if self._incremental else None, effort
 
 
@@ -75,15 +75,18 @@ class _Walk:
         values = zip(*(cube.path for cube in task.cubes), strict=False)
         fixed = len(list(takewhile(lambda bits: len(set(bits)) == 1, values)))
         self._unfixed = [variable for variable in job.projection if variable > fixed]
-        self._hurried = task.most_open is not None
         self.blocked = 0
         self.is_fresh = False
         self.models: list[bytes] = []
         self.stack = list(task.cubes)
+        self._in_line = len(self.stack)  # the cubes below this height wait for their turn
+        self._turn_began = 0
 
     def spent(self) -> tuple[int, int]:
-        conflicts, propagations = self._engine.counters() or (0, 0)
-        return conflicts - self._start[0], propagations - self._start[1]
+        """The conflicts and the effort so far."""
+        now = self._engine.counters() or (0, 0)
+        conflicts, propagations = now[0] - self._start[0], now[1] - self._start[1]
+        return conflicts, propagations + 50 * conflicts
 
     def run(self, until_fresh: bool) -> None:
         """A walk is fresh when it has just begun a cube after refuting another. At other times the
@@ -93,18 +96,17 @@ class _Walk:
             for model in cube.listed:
                 self._block(model)
         while self.stack and len(self.models) < task.wanted and not self.is_fresh:
-            left = None if task.conflicts is None else task.conflicts - self.spent()[0]
-            if left is not None and left <= 0:
+            conflicts, effort = self.spent()
+            left = None if task.conflicts is None else task.conflicts - conflicts
+            if (left is not None and left <= 0) or self._others_wait(effort):
                 return
-            if task.most_open is not None and len(self.stack) >= task.most_open:
-                return
-            cube = self.stack.pop()
+            follows_refutation = verdict is False
+            cube = self._next_cube(effort, follows_refutation)
             divisible = len(cube.path) < self._job.shown
             if divisible and len(cube.listed) > MOST_LISTED:
                 self.stack += self._children(cube)
                 continue
             splitting = divisible and task.split_after is not None
-            follows_refutation = verdict is False
             verdict = self._solve(cube, patience if splitting else left)
             patience = self._shortened(patience) if verdict is None else task.split_after
             if verdict:
@@ -113,15 +115,32 @@ class _Walk:
                 self.stack += self._split(cube) if splitting else [cube]
                 self.is_fresh = until_fresh and splitting and follows_refutation
 
+    def _others_wait(self, effort: int) -> bool:
+        hurry, surplus = self._task.hurry, len(self.stack) - len(self._task.cubes)
+        if hurry is None:
+            return False
+        return effort >= hurry.effort or (hurry.surplus is not None and surplus >= hurry.surplus)
+
+    def _next_cube(self, effort: int, follows_refutation: bool) -> Cube:
+        """Only work on it tells a large cube from a small one, and one that is found late leaves a
+        cluster idle. So what is left of a cube after its turn goes to the back. A turn ends only
+        at a refutation, or the solver would forget how far it had got."""
+        stack, hurry = self.stack, self._task.hurry
+        is_over = hurry and follows_refutation and effort - self._turn_began > hurry.turn
+        if is_over or len(stack) <= self._in_line:
+            stack[:] = stack[self._in_line :] + stack[: self._in_line]
+            self._in_line, self._turn_began = len(stack) - 1, effort
+        return stack.pop()
+
     def _shortened(self, patience: int | None) -> int | None:
         """A cube that survives mostly has a child that does too, for hundreds of levels."""
-        if patience is None or not self._hurried:
+        if patience is None or not self._task.hurry:
             return patience
         return patience // 2 if patience > 2 * LEAST_PATIENCE else patience
 
     def _split(self, cube: Cube) -> list[Cube]:
         """Descend past the variables whose value is forced, to the first real choice."""
-        probe = HURRIED_PROBE_CONFLICTS if self._hurried else PROBE_CONFLICTS
+        probe = HURRIED_PROBE_CONFLICTS if self._task.hurry else PROBE_CONFLICTS
         while len(cube.path) < self._job.shown:
             children = self._children(cube)
             if self._probing:

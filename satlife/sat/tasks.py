@@ -1,6 +1,8 @@
 """What travels between a search and the processes that solve for it. Free of numpy.
 
 A model is bytes: `model[v - 1]` is 1 if variable v is true.
+
+A change here needs a new `satlife.__version__`, by which a cluster refuses older workers.
 """
 
 from __future__ import annotations
@@ -52,6 +54,14 @@ class Cube(NamedTuple):
     listed: tuple[bytes, ...] = ()  # its models that have been reported already
 
 
+class Hurry(NamedTuple):
+    """Limits for a task on which other workers may come to wait. It also splits sooner."""
+
+    effort: float  # stop after this, which follows time more closely than conflicts do
+    turn: float  # after this effort on one cube, go on to the next
+    surplus: int | None = None  # stop at this many more cubes than the task began with
+
+
 class Task(NamedTuple):
     """Work on some cubes for a while. With none, the solver is only loaded."""
 
@@ -60,7 +70,7 @@ class Task(NamedTuple):
     split_after: int | None = None  # split a cube that survives this many conflicts
     wanted: int = 1  # stop after this many models
     units: tuple[int, ...] = ()  # literals that hold from now on, in every task of this job
-    most_open: int | None = None  # others wait: split in a hurry, and stop at this many cubes
+    hurry: Hurry | None = None
 
 
 class Outcome(NamedTuple):

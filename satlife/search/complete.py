@@ -16,7 +16,7 @@ from satlife.search.goal import Goal
 from satlife.search.journal import Journal
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import chosen_backend, solver_setting
-from satlife.search.ration import SHORTEST_TASK, ration
+from satlife.search.ration import ration
 
 _MODELS_PER_TASK = 256
 # A solver with its own heuristic loses by a split, so it gets one only when it has run this long.
@@ -142,14 +142,14 @@ class CompleteSearch:
         conflicts = self._pace.conflicts_in(given.effort)
         split_after: int | None = conflicts
         if setting.ordered:
-            split_after = self._pace.conflicts_in(SHORTEST_TASK)
+            split_after = self._pace.conflicts_in(given.patience)
         elif alone:
             split_after = None
         elif frontier.waiting >= slots - 1 and not lists:
             split_after = self._pace.conflicts_in(min(self.effort / slots, _NATIVE_SPLIT))
         wanted = _MODELS_PER_TASK if lists else 1
-        most_open = None if given.surplus is None else len(cubes) + given.surplus
-        return Task(tuple(cubes), conflicts, split_after, wanted, self._units, most_open)
+        hurry = given.hurry if setting.ordered else None
+        return Task(tuple(cubes), conflicts, split_after, wanted, self._units, hurry)
 
     def _should_preload(self, slot: int) -> bool:
         """A second core may load its solver while the first makes the first split."""
