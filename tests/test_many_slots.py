@@ -122,8 +122,8 @@ def test_both_ends_are_searched_whatever_the_slots_numbers():
 
 def test_a_well_fed_cluster_works_depth_first():
     """Otherwise the open cubes of a long search would grow without bound."""
-    given = ration(slots=256, busy=255, waiting=2000, spent=0)
-    assert (given.own, given.hurry.surplus) == (given.cubes, None)
+    given = ration(slots=256, busy=255, waiting=2000, spent=256 * 600 * pace.SECOND)
+    assert (given.own, given.hurry) == (given.cubes, None)
 
 
 def test_idle_slots_do_not_wait_longer_at_the_end_of_a_search_than_at_its_start():

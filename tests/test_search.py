@@ -137,6 +137,13 @@ def test_the_forecast_is_not_negative_for_a_cube_that_changes_hands():
     assert forecast.effort_left == 10
 
 
+@pytest.mark.parametrize(("paths", "left"), [("0 10 110", 700), ("000 100 010", 100)])
+def test_the_forecast_of_a_cube_counts_only_the_cubes_under_its_sibling(paths, left):
+    forecast = Forecast()
+    forecast.note(0, [Cube()], 100, [Cube(path) for path in paths.split()])
+    assert forecast.effort_left == pytest.approx(left)
+
+
 def test_the_frontier_loses_no_cube_however_slots_take_and_give_back():
     rng = random.Random(0)
     frontier, running, refuted = Frontier([Cube()]), {}, 0

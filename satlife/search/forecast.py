@@ -35,9 +35,14 @@ class Forecast:
             self._costs.pop(cube.path, None)
             if not stack or stack[-1].path != cube.path:
                 self._put_aside_at.pop(cube.path, None)
-        ahead = 0.0
+        subtrees: list[tuple[str, float]] = []  # those ahead; a stack may hold unrelated ones
         for waiting in reversed(stack):
+            parent, ahead = waiting.path[:-1], 0.0
+            while subtrees and subtrees[-1][0].startswith(parent):
+                ahead += subtrees.pop()[1]
             owner, since = self._put_aside_at.setdefault(waiting.path, (slot, start))
             sibling = self._spent[owner] - since + ahead
             self._costs[waiting.path] = min(_RATIO.get(waiting.path[-1:], 1) * sibling, 1e30)
-            ahead += self._costs[waiting.path]
+            subtrees.append((waiting.path, ahead + self._costs[waiting.path]))
+        for waiting in stack:  # the slot has spread its effort over the subtrees
+            self._costs[waiting.path] /= len(subtrees)
