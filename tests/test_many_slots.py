@@ -54,6 +54,12 @@ def fine_splits(monkeypatch):
     monkeypatch.setattr(explore, "MOST_LISTED", 1)
     monkeypatch.setattr(complete, "_MODELS_PER_TASK", 5)
 
+    def with_shortest_turns(*state):
+        given = ration(*state)
+        return given._replace(hurry=given.hurry and given.hurry._replace(turn=0))
+
+    monkeypatch.setattr(complete, "ration", with_shortest_turns)
+
 
 @pytest.mark.usefixtures("fine_splits")
 def test_many_slots_list_what_brute_force_does():
@@ -89,13 +95,13 @@ def test_a_large_cube_leaves_the_others_of_its_task_a_turn(turn, is_begun):
 @pytest.mark.parametrize("turn", [0, 300, 3000])
 def test_taking_turns_loses_no_model_and_doubles_none(turn):
     def listed(hurry):
-        walker, cubes, models = new_explorer("5 5 2"), [Cube("0"), Cube("10"), Cube("11")], []
+        walker, cubes, models = new_explorer("6 6 2"), [Cube("0"), Cube("10"), Cube("11")], []
         while cubes:
-            found, cubes, *_ = walker.run(Task(tuple(cubes), 100, 2, wanted=50, hurry=hurry))
+            found, cubes, *_ = walker.run(Task(tuple(cubes), 1000, 2, wanted=500, hurry=hurry))
             models += found
         return sorted(models)
 
-    assert listed(Hurry(20_000, turn)) == listed(None) != []
+    assert listed(Hurry(200_000, turn)) == listed(None) != []
 
 
 def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
