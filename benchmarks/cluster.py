@@ -19,20 +19,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 
 import typer
-from recording import FORMAT, Costs, Recorder, Recording
+from recording import FORMAT, LARGEST_BATCH, Costs, Recorder, Recording
 
 from satlife.cli.find import read_question
 from satlife.cli.words import protect_negative_numbers
 from satlife.query import Question, Settings
 from satlife.sat.cluster import Cluster
 from satlife.sat.pool import Pool, Workers, available_cores
-from satlife.sat.tasks import Clauses, Job, Outcome, Setting, Task
+from satlife.sat.tasks import Clauses, Job, Setting, Task
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 
@@ -94,52 +94,49 @@ def speedup(query: str, repeat: int) -> None:
         print(f"| {count} {kind} | {each:.1f} | {seconds['local', 1] / each:.2f} |")
 
 
-def overhead(tasks: int = 2000) -> None:
-    """The two costs that `simulate` charges, from tasks that take no time to solve."""
+def overhead(workers: int = LARGEST_BATCH, tasks: int = 480, repeat: int = 5) -> None:
+    """The costs that `record` charges, from tasks that take no time to solve. Each task of a batch
+    goes to another worker, as in a large cluster: two for one worker would share messages."""
     import psutil
 
     job = Job("nothing", Clauses(0, ()), Setting("minisat22"), 0, ())
 
-    def run(cluster: Cluster, slots: Sequence[int], count: int) -> None:
-        for slot in slots:
-            cluster.submit(slot, job, Task())
-        for done in range(count):
-            while not ended:
-                ended.extend(cluster.wait(1))
-            slot = ended.popleft()[0]
-            if done < count - len(slots):
+    def costs(size: int) -> list[float]:
+        """The milliseconds for a batch: on the clock, of the scheduler, and of the client."""
+        before = [clock() for clock in clocks]
+        for _ in range(tasks // size):
+            for slot in islice(slots, size):
                 cluster.submit(slot, job, Task())
+            missing = size
+            while missing:
+                missing -= len(cluster.wait(1))
+        spent = (clock() - start for clock, start in zip(clocks, before, strict=True))
+        return [1000 * seconds / (tasks // size) for seconds in spent]
 
-    ended: deque[tuple[int, Outcome]] = deque()
-    with dask_cluster(2, threads=16) as (cluster, scheduler):
-        run(cluster, cluster.slots(), 100)
-        start = time.perf_counter()
-        run(cluster, cluster.slots()[:1], tasks // 10)
-        print(f"round trip of a task: {(time.perf_counter() - start) / tasks * 10_000:.1f} ms")
-        processes = {"client": psutil.Process(), "scheduler": psutil.Process(scheduler)}
-        before = {name: sum(process.cpu_times()[:2]) for name, process in processes.items()}
-        run(cluster, cluster.slots(), tasks)
-        for name, process in processes.items():
-            spent = sum(process.cpu_times()[:2]) - before[name]
-            print(f"{name}'s CPU for a task: {spent / tasks * 1000:.2f} ms")
+    with dask_cluster(workers) as (cluster, scheduler):
+        process, slots = psutil.Process(scheduler), cycle(cluster.slots())
+        clocks = time.perf_counter, lambda: sum(process.cpu_times()[:2]), time.process_time
+        costs(workers)
+        runs = [costs(1) + costs(workers) for _ in range(repeat)]
+    trip, *one = (statistics.median(run[n] for run in runs) for n in range(3))
+    many = [statistics.median(run[n] for run in runs) for n in (4, 5)]
+    print(f"round trip of a task: {trip:.1f} ms")
+    for name, alone, together in zip(("scheduler", "client"), one, many, strict=True):
+        task = (together - alone) / (workers - 1)
+        print(f"{name}'s CPU: {alone - task:.2f} ms for a batch, and {task:.2f} ms for each task")
 
 
-def record(query: str, slots: int, output: str, round_trip: float, serial: float) -> None:
+def record(query: str, slots: int, output: str, **costs: float) -> None:
     # Spare processes keep the cores busy while the clock waits for one long task.
     with open(output, "w") as file, Pool(min(slots, 3 * available_cores())) as pool:
         print(json.dumps({"format": FORMAT, "query": query, "slots": slots}), file=file)
-        seconds = refute(query, Recorder(pool, slots, Costs(round_trip, serial), file))
+        seconds = refute(query, Recorder(pool, slots, Costs(**costs), file))
         print(json.dumps({"complete": True}), file=file)
     print(f"recorded {query} for {slots} slots in {seconds:.0f} s")
 
 
 def simulate(
-    recording: str,
-    baseline: str | None,
-    workers: str,
-    replay: bool,
-    round_trip: float,
-    serial: float,
+    recording: str, baseline: str | None, workers: str, replay: bool, **costs: float
 ) -> None:
     tasks = Recording.read(recording)
     alone = Recording.read(baseline or recording)
@@ -148,11 +145,11 @@ def simulate(
     print(f"{tasks.query}: {len(tasks.seconds):,} tasks")
     for each in (tasks, alone) if baseline else (tasks,):
         print(f"work on {each.slots}: {sum(each.seconds):.0f} s, {each.conflicts:,} conflicts")
-    print(f"longest chain of tasks: {tasks.replay(len(tasks.seconds), Costs(0, 0)):.1f} s\n")
+    print(f"longest chain of tasks: {tasks.replay(len(tasks.seconds), Costs()):.1f} s\n")
     print("| workers | seconds | speed-up | efficiency |\n|---|---|---|---|")
     for count in map(int, workers.split(",")):
         as_recorded = count == tasks.slots and not replay
-        seconds = tasks.end if as_recorded else tasks.replay(count, Costs(round_trip, serial))
+        seconds = tasks.end if as_recorded else tasks.replay(count, Costs(**costs))
         gain = sum(alone.seconds) / seconds
         label = f"{count}, {'as recorded' if as_recorded else 'replayed'}"
         print(f"| {label} | {seconds:.1f} | {gain:.1f} | {gain / count:.0%} |")
@@ -180,8 +177,8 @@ def main() -> None:
     steps[simulate].add_argument("--workers", default="16,256")
     steps[simulate].add_argument("--replay", action="store_true", help="the recorded count too")
     for step in (steps[record], steps[simulate]):
-        step.add_argument("--round-trip", type=milliseconds, default="11", help="ms; see overhead")
-        step.add_argument("--serial", type=milliseconds, default="1.8", help="ms; see overhead")
+        for flag, default in (("--round-trip", "13"), ("--serial", "1.5"), ("--batch", "3.1")):
+            step.add_argument(flag, type=milliseconds, default=default, help="ms; see overhead")
     arguments = vars(parser.parse_args())
     arguments.pop("step")(**arguments)
 

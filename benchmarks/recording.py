@@ -13,13 +13,18 @@ from satlife.sat.pool import Pool
 from satlife.sat.tasks import Job, Outcome, Task
 
 FORMAT = 2
+LARGEST_BATCH = 16  # the largest whose cost is measured
 
 
 class Costs(NamedTuple):
-    """Dask's seconds for a task."""
+    """Dask's seconds."""
 
-    round_trip: float
-    serial: float  # in which no other task can be handed out
+    round_trip: float = 0
+    serial: float = 0  # for each task; no other can be handed out meanwhile
+    batch: float = 0  # likewise, for the tasks that are handed out in a row
+
+    def to_hand_out(self, earlier_in_row: int) -> float:
+        return self.serial + (0 if earlier_in_row % LARGEST_BATCH else self.batch)
 
 
 class Recorder:
@@ -32,14 +37,15 @@ class Recorder:
         self._unsolved: dict[int, float] = {}  # by slot, the earliest that its outcome can come
         self._solved: list[tuple[float, int, Task, Outcome]] = []
         self._origins: dict[str, int] = {}
-        self._count = 0
+        self._count = self._in_row = 0
         self.now = 0.0
 
     def slots(self) -> list[int]:
         return list(range(self._slots))
 
     def submit(self, slot: int, job: Job, task: Task) -> None:
-        self.now += self._costs.serial
+        self.now += self._costs.to_hand_out(self._in_row)
+        self._in_row += 1
         self._unsolved[slot] = self.now + self._costs.round_trip
         queue = self._queues[process := slot % len(self._queues)]
         queue.append((slot, job._replace(key=f"{job.key} {slot}"), task))
@@ -47,6 +53,7 @@ class Recorder:
             self._pool.submit(process, *queue[0][1:])
 
     def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
+        self._in_row = 0
         self._collect(0)
         while self._unsolved and min(self._unsolved.values()) <= self._next_arrival():
             self._collect(seconds)
@@ -114,13 +121,13 @@ class Recording(NamedTuple):
         running: list[tuple[float, int]] = []
         now = 0.0
         while ready or running:
-            while ready and len(running) < workers:
-                now, task = now + costs.serial, heapq.heappop(ready)
+            for in_row in range(min(len(ready), workers - len(running))):
+                now, task = now + costs.to_hand_out(in_row), heapq.heappop(ready)
                 heapq.heappush(running, (now + costs.round_trip + self.seconds[task], task))
-            end, task = heapq.heappop(running)
-            now = max(now, end)
-            for follower in followers[task]:
-                missing[follower] -= 1
-                if not missing[follower]:
-                    heapq.heappush(ready, follower)
+            now = max(now, running[0][0])
+            while running and running[0][0] <= now:
+                for follower in followers[heapq.heappop(running)[1]]:
+                    missing[follower] -= 1
+                    if not missing[follower]:
+                        heapq.heappush(ready, follower)
         return now

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+from array import array
 from contextlib import closing, suppress
 
 import psutil
@@ -15,6 +16,7 @@ from searches import answers, cli, cli_json, parse, start
 from satlife import Settings, SolverError
 from satlife.sat import dask_link
 from satlife.sat.cluster import Cluster
+from satlife.sat.tasks import Clauses, Job, Setting, Task
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 
@@ -93,6 +95,47 @@ def test_the_formula_travels_once_to_each_worker(cluster, monkeypatch):
     answers(cluster, parse("6 5"), Goal.PLACEMENTS)
     with_formula = [worker for worker, attached in sent if attached]
     assert len(sent) > 4 and len(with_formula) == len(set(with_formula)) == 2
+
+
+def outcomes_of(cluster, count):
+    ended = []
+    wait_until(lambda: ended.extend(cluster.wait(0.05)) or len(ended) >= count, "the tasks end")
+    return dict(ended)
+
+
+def unit_job(literal):
+    clauses = Clauses(1, ((1, array("i", [literal]).tobytes()),))
+    return Job(f"unit {literal}", clauses, Setting("minisat22"), 1, (1,))
+
+
+def test_tasks_given_in_a_row_are_one_graph_and_each_reaches_its_slot(cluster, monkeypatch):
+    send, sizes = distributed.Client.map, []
+
+    def spy(client, *arguments, key, **options):
+        sizes.append(len(key))
+        return send(client, *arguments, key=key, **options)
+
+    monkeypatch.setattr(distributed.Client, "map", spy)
+    monkeypatch.setattr(dask_link, "_SECONDS_TO_FILL_A_BATCH", 600)
+    slots, jobs = cluster.slots(), [unit_job(1), unit_job(-1)]
+    for _ in range(5):
+        for slot, job in zip(slots, jobs, strict=True):
+            cluster.submit(slot, job, Task())
+        outcomes = outcomes_of(cluster, 2)
+        assert [outcomes[slot].models for slot in slots] == [[b"\1"], [b"\0"]]
+    assert sizes == [2] * 5 and cluster.slots() == slots
+
+
+def test_a_task_that_has_not_left_yet_can_be_cancelled_or_lose_its_job(cluster, monkeypatch):
+    monkeypatch.setattr(dask_link, "_SECONDS_TO_FILL_A_BATCH", 600)
+    slots, dropped = cluster.slots(), unit_job(1)
+    cluster.submit(slots[0], dropped, Task())
+    cluster.forget(dropped)
+    cluster.submit(slots[1], unit_job(1), Task())
+    cluster.cancel(slots[1])
+    cluster.submit(slots[1], unit_job(-1), Task())
+    outcomes = outcomes_of(cluster, 2)
+    assert [outcomes[slot].models for slot in slots] == [[b"\1"], [b"\0"]]
 
 
 def test_workers_and_solvers_die_and_join_during_a_search(dask, cluster, pool):

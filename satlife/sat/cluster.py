@@ -114,7 +114,7 @@ class Cluster:
     def cancel(self, slot: int) -> None:
         place = self._slots.get(slot)
         if place and place.call:
-            place.call.release()
+            self._link.release(place.call)
             del self._orders[place.call]
             place.call = None
 
@@ -126,7 +126,7 @@ class Cluster:
         if formula := self._formulas.get(id(job.clauses)):
             formula.jobs.discard(job.key)
             if not formula.jobs:
-                self._formulas.pop(id(job.clauses)).shared.release()
+                self._link.release(self._formulas.pop(id(job.clauses)).shared)
                 for worker in self._workers.values():
                     worker.formulas.discard(formula.shared.key)
                     worker.dropped_formulas.add(formula.shared.key)
@@ -200,7 +200,7 @@ class Cluster:
         for slot in [slot for slot, place in self._slots.items() if place.worker is worker]:
             self.cancel(slot)
             del self._slots[slot]
-        self._workers.pop(worker.address).session.release()
+        self._link.release(self._workers.pop(worker.address).session)
 
     def _check_version(self, worker: _Worker, call: Call) -> None:
         if (version := call.result[0]) != VERSION:

@@ -8,8 +8,8 @@ import os
 import queue
 import time
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import count
 from typing import Any
@@ -19,22 +19,18 @@ from satlife.errors import InputError, SolverError, quoted
 VERSION: str = import_module("satlife").__version__  # read as a worker reads its own
 SECONDS_TO_CONNECT = 5
 _SECONDS_OF_SILENCE = 60  # after this long the scheduler is taken for dead
+_SECONDS_TO_FILL_A_BATCH = 0.01
 
 
 class Call:
-    """The worker keeps the result until `release`, which also cancels the call."""
+    """The worker keeps the result until the call is released."""
 
-    def __init__(self, future: Any) -> None:
-        self.key: str = future.key
-        self.future = future
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self.future: Any = None
         self.fetching: Any = None
         self.result: Any = None
         self.error: BaseException | None = None  # from Dask or the worker's Python
-
-    def release(self) -> None:
-        if self.fetching:
-            self.fetching.cancel()
-        self.future.release()
 
 
 class DaskLink:
@@ -67,7 +63,9 @@ class DaskLink:
             ) from None
         self._keys = (f"{os.urandom(8).hex()}{n:08x}" for n in count())
         self._ended: queue.SimpleQueue[Call] = queue.SimpleQueue()
-        self._entry = _entry_point()
+        self._entry = _entry_point(VERSION)
+        self._batch: list[tuple[Call, str, str, list[object]]] = []
+        self._batch_is_due = 0.0
         self._heard_at = time.monotonic()
         self._threads: dict[str, int] = {}
         self._ask_for_workers()
@@ -96,17 +94,35 @@ class DaskLink:
         """Data that calls can name as an argument. It is a task's result, not scattered, so that
         the scheduler can make it again if all who have it die. It must be tied to no worker, not
         even loosely: Dask would not offer it to one that joins later."""
-        return self._submit("formula", bytes, data, priority=1)
+        call = self._new_call("formula")
+        with self._connected():
+            call.future = self._client.submit(bytes, data, key=call.key, priority=1)
+        return call
 
     def call(self, worker: str, function: str, *arguments: object) -> Call:
         """It comes out of `ended` as (the worker's version of satlife, what the function returned),
-        unless the worker goes."""
-        passed = (a.future if isinstance(a, Call) else a for a in arguments)
-        call = self._submit(function, self._entry, VERSION, function, *passed, workers=[worker])
-        call.fetching = self._in_background(self._fetch(call))
+        unless the worker goes. Calls made in a row travel as one graph, which costs the scheduler
+        much less; the last of them leave at the next `ended` or `release`."""
+        if not self._batch:
+            self._batch_is_due = time.monotonic() + _SECONDS_TO_FILL_A_BATCH
+        call = self._new_call(function)
+        passed = [a.future if isinstance(a, Call) else a for a in arguments]
+        self._batch.append((call, worker, function, passed))
+        if time.monotonic() >= self._batch_is_due:
+            self._send_batch()
         return call
 
+    def release(self, call: Call) -> None:
+        """This also cancels the call."""
+        with suppress(SolverError):  # `workers` will tell; a search may be ending already
+            self._send_batch()  # it may hold this call, or name it
+        if call.fetching:
+            call.fetching.cancel()
+        if call.future:
+            call.future.release()
+
     def ended(self, seconds: float) -> list[Call]:
+        self._send_batch()
         calls = []
         with suppress(queue.Empty):
             calls.append(self._ended.get(timeout=max(seconds, 0)))
@@ -114,10 +130,27 @@ class DaskLink:
                 calls.append(self._ended.get_nowait())
         return calls
 
-    def _submit(self, kind: str, function: Any, *arguments: object, **where: object) -> Call:
-        key = f"satlife_{kind}-{next(self._keys)}"
+    def _new_call(self, kind: str) -> Call:
+        return Call(f"satlife_{kind}-{next(self._keys)}")
+
+    def _send_batch(self) -> None:
+        from dask.base import annotate
+
+        if not self._batch:
+            return
+        calls, workers, functions, arguments = map(list, zip(*self._batch, strict=True))
+        self._batch = []
+        keys = [call.key for call in calls]
+        with self._connected(), annotate(workers=dict(zip(keys, workers, strict=True)).get):
+            futures = self._client.map(self._entry, functions, arguments, key=keys, pure=False)
+        for call, future in zip(calls, futures, strict=True):
+            call.future = future
+            call.fetching = self._in_background(self._fetch(call))
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
         try:
-            return Call(self._client.submit(function, *arguments, key=key, **where))
+            yield
         except Exception:
             if self._client.status != "running":
                 raise self.lost() from None
@@ -148,9 +181,9 @@ class DaskLink:
         return asyncio.run_coroutine_threadsafe(coroutine, self._client.loop.asyncio_loop)
 
 
-def _entry_point() -> Callable[..., tuple[str | None, object]]:
+def _entry_point(version: str) -> Callable[..., tuple[str | None, object]]:
     # A nested function travels by value, so it runs where satlife is another version, or absent.
-    def enter(version: str, function: str, *arguments: object) -> tuple[str | None, object]:
+    def enter(function: str, arguments: list[object]) -> tuple[str | None, object]:
         try:
             theirs = import_module("satlife").__version__
         except (ImportError, AttributeError):

@@ -30,7 +30,8 @@ class Workers(Protocol):
     def slots(self) -> list[int]:
         """The slots that exist now. Only `wait` changes them; one that goes loses its task."""
 
-    def submit(self, slot: int, job: Job, task: Task) -> None: ...
+    def submit(self, slot: int, job: Job, task: Task) -> None:
+        """The task may start as late as the next `wait`."""
 
     def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
         """The slots whose task has ended, waiting at most this long for the first."""
