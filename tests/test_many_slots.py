@@ -135,3 +135,10 @@ def test_a_well_fed_cluster_works_depth_first():
 def test_idle_slots_do_not_wait_longer_at_the_end_of_a_search_than_at_its_start():
     first, last = (ration(256, busy=3, waiting=2, spent=s * pace.SECOND) for s in (0, 3600))
     assert first == last
+
+
+def test_a_task_takes_less_and_hands_on_sooner_the_more_slots_are_idle():
+    idle, half, full = (ration(256, busy, waiting=20, spent=0) for busy in (0, 100, 255))
+    assert 0 < idle.effort < half.effort < full.effort
+    assert 0 < idle.hurry.surplus < half.hurry.surplus < full.hurry.surplus
+    assert (idle.cubes, half.cubes, full.cubes) == (1, 2, 3)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import ceil
 from typing import NamedTuple
 
 from satlife.sat.tasks import Hurry
@@ -9,10 +10,10 @@ from satlife.search.pace import SECOND
 
 SHORTEST_TASK = SECOND // 40
 _LONGEST_TASK = SECOND // 2
-_TASKS_PER_SECOND = 300  # if each ran its full length; one Dask scheduler can hand out about 500
+_TASKS_PER_SECOND = 300  # if each ran its full length; one Dask scheduler can hand out about 600
 _SLOTS_PER_SPARE, _MOST_SPARES = 8, 8
 _PLENTY = 4  # cubes waiting for each slot
-_SURPLUS = 20
+_LEAST_SURPLUS, _MOST_SURPLUS = 4, 24
 
 
 class Ration(NamedTuple):
@@ -25,8 +26,8 @@ class Ration(NamedTuple):
 
 def ration(slots: int, busy: int, waiting: int, spent: int) -> Ration:
     """Many slots need long tasks, or they wait for the client; but idle ones wait for splits."""
-    load = max(busy / slots, 0.1)
-    shortest = max(SECOND * slots * load / _TASKS_PER_SECOND, SHORTEST_TASK)
+    load = busy / slots
+    shortest = max(SECOND * busy / _TASKS_PER_SECOND, SHORTEST_TASK)
     effort = max(min(spent // (8 * slots), _LONGEST_TASK), shortest)
     # Most cubes fall at once, so a long task needs spares.
     spares = min(slots // _SLOTS_PER_SPARE, _MOST_SPARES)
@@ -37,7 +38,9 @@ def ration(slots: int, busy: int, waiting: int, spent: int) -> Ration:
         turn = max(effort / (2 + spares), spent / (128 * slots))
         hurry = Hurry(effort, turn) if turn < effort else None
         return Ration(1 + spares, 1 + spares, effort, SHORTEST_TASK, hurry)
+    # The more slots are idle, the less a task takes, and the sooner it passes cubes on.
     fair_share = int(waiting / (slots - busy + slots / 10))
-    cubes = 1 + min(max(fair_share, spares // 4), spares)
-    hurry = Hurry(shortest, shortest / (2 + spares), _SURPLUS)
+    cubes = 1 + min(max(fair_share, ceil(load * (spares // 4))), spares)
+    surplus = _LEAST_SURPLUS + int(load * (_MOST_SURPLUS - _LEAST_SURPLUS))
+    hurry = Hurry(shortest, shortest / (2 + spares), surplus)
     return Ration(cubes, 1, shortest, SHORTEST_TASK * load, hurry)
