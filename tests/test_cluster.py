@@ -131,11 +131,12 @@ def test_a_task_that_has_not_left_yet_can_be_cancelled_or_lose_its_job(cluster, 
     slots, dropped = cluster.slots(), unit_job(1)
     cluster.submit(slots[0], dropped, Task())
     cluster.forget(dropped)
-    cluster.submit(slots[1], unit_job(1), Task())
+    endless = unit_job(1)._replace(key="endless", setting=Setting("sh -c 'exec sleep 600'"))
+    cluster.submit(slots[1], endless, Task())
     cluster.cancel(slots[1])
+    assert outcomes_of(cluster, 1)[slots[0]].models == [b"\1"]
     cluster.submit(slots[1], unit_job(-1), Task())
-    outcomes = outcomes_of(cluster, 2)
-    assert [outcomes[slot].models for slot in slots] == [[b"\1"], [b"\0"]]
+    assert outcomes_of(cluster, 1)[slots[1]].models == [b"\0"]
 
 
 def test_workers_and_solvers_die_and_join_during_a_search(dask, cluster, pool):
