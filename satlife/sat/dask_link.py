@@ -134,10 +134,10 @@ class DaskLink:
         return Call(f"satlife_{kind}-{next(self._keys)}")
 
     def _send_batch(self) -> None:
-        from dask.base import annotate
-
         if not self._batch:
             return
+        from dask.base import annotate
+
         calls, workers, functions, arguments = map(list, zip(*self._batch, strict=True))
         self._batch = []
         keys = [call.key for call in calls]
