@@ -10,9 +10,12 @@ from satlife.encode.scan import Scan
 from satlife.geometry import Transform
 from satlife.query import Query
 
+# A scan from a ship's side costs as if its lines were this much longer. See docs/speed.md.
+_SIDEWAYS = 1.5
+
 
 def choose_scan(query: Query, order: str) -> Scan:
-    """In the given order, or else the one with the shortest lines; from where the ship flies to."""
+    """In the given order, or else the cheapest; from where the ship flies to."""
     orders = ("column", "row", "diagonal") if order == "automatic" else (order,)
     return min((_toward_travel(query, each) for each in orders), key=lambda s: _cost(query, s))
 
@@ -43,7 +46,19 @@ def _cost(query: Query, scan: Scan) -> tuple[float, int]:
     mirrored = any(element(*slide) == slide for element in query._symmetry.elements[1:])
     if mirrored or folds_lines(query, slide):
         length /= 2
-    if against_slide(query, slide):
+    if _is_sideways(query, scan):
+        # A glide ties each of these lines to one at the other side.
+        glides = query._transform not in query._symmetry.elements
+        length *= _SIDEWAYS * (2 if glides else 1)
+    elif against_slide(query, slide):
         length += 0.9
     speed = -(query.dx * slide[0] + query.dy * slide[1])
     return length, -speed if scan.order != "diagonal" else 0
+
+
+def _is_sideways(query: Query, scan: Scan) -> bool:
+    """Whether the ship flies along an axis, and the scan does not meet it head on."""
+    step = query.dx, query.dy
+    if step.count(0) != 1 or query._transform(*step) != step:
+        return False
+    return scan.order != ("column" if query.dx else "row")
