@@ -18,7 +18,7 @@ from searches import cli, cli_json, parse, start
 
 from satlife import Settings
 from satlife.sat.pool import Pool
-from satlife.search.complete import CompleteSearch
+from satlife.search import complete
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 from satlife.search.request import Item, Request
@@ -41,6 +41,15 @@ def rles(lines):
 
 def printed(text):
     return rles(json.loads(line) for line in text.splitlines(keepends=True) if line[-1] == "\n")
+
+
+def formulas(path):
+    with closing(State(str(path), writing=False)) as opened:
+        return opened.journal(0).formulas()
+
+
+def interrupt(*_):
+    raise KeyboardInterrupt
 
 
 @pytest.fixture(scope="module")
@@ -156,7 +165,7 @@ def test_another_formula_keeps_the_answers_and_doubles_none(capsys, state, unbro
 def test_none_is_not_taken_from_another_formula(capsys, monkeypatch, state):
     assert cli(capsys, "find 7 7 3 0 1 --state", state)[0] == 20
     tasks = cli_json(capsys, "status", state)[1][-1]["tasks"]
-    monkeypatch.setattr(CompleteSearch, "_fingerprint", lambda _: "of a later release")
+    monkeypatch.setattr(complete, "fingerprint", lambda _: "of a later release")
     assert cli(capsys, "resume", state)[0] == 20
     assert cli_json(capsys, "status", state)[1][-1]["tasks"] > tasks
 
@@ -252,6 +261,43 @@ def test_states_of_format_1_open(capsys, state, unbroken):
     shutil.copy(STORED / "sweep-1.state", state)
     summary = cli_json(capsys, "resume", state)[1][-1]
     assert (summary["found"], summary["none"], summary["undecided"]) == (6, 6, 0)
+
+
+def test_a_state_keeps_the_scan_that_its_release_chose(capsys, state):
+    shutil.copy(STORED / "scan-1.state", state)
+    begun = formulas(state)
+    code, _, err = cli(capsys, "resume", state)
+    assert code == 20 and "searched again" not in err and formulas(state) == begun
+
+
+@pytest.mark.parametrize("goal", ["--placements", "--maximize", "-R"])
+def test_every_formula_of_a_resumed_search_has_the_scan_it_began_with(
+    capsys, monkeypatch, state, goal
+):
+    words = f"find 6 5 2 {goal}"
+    expected = cli_json(capsys, words)[1]
+    with monkeypatch.context() as patch:
+        patch.setattr(Pool, "submit", interrupt)
+        assert cli(capsys, words, "-o row --state", state)[0] == 130
+    begun, scans, encode = formulas(state), set(), complete.encode
+
+    def watched(*arguments):
+        scans.add((encoding := encode(*arguments)).scan.order)
+        return encoding
+
+    monkeypatch.setattr(complete, "encode", watched)
+    lines = cli_json(capsys, words, "--state", state)[1]
+    assert formulas(state) == begun
+    if goal == "--placements":
+        assert sorted(rles(lines)) == sorted(rles(expected)) != []
+    else:
+        assert scans == {"row"} and lines[-1]["population"] == expected[-1]["population"]
+
+
+def test_a_scan_that_is_asked_for_replaces_the_stored_one(capsys, state):
+    shutil.copy(STORED / "scan-1.state", state)
+    code, _, err = cli(capsys, "find 8 7 4 0 1 -o row --state", state)
+    assert code == 20 and "searched again" in err and len(formulas(state)) == 2
 
 
 def test_resume_runs_no_command_from_the_state(capsys, state):

@@ -10,6 +10,7 @@ from satlife.encode.population import Objective
 from satlife.query import Query, Question, Settings
 from satlife.sat.pool import Workers
 from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
+from satlife.search.fingerprint import encode_as_begun, fingerprint
 from satlife.search.forecast import Forecast
 from satlife.search.frontier import Frontier
 from satlife.search.goal import Goal
@@ -39,11 +40,11 @@ class CompleteSearch:
         journal: Journal,
         check_time: Callable[[], None],
     ) -> None:
-        self._question, self._settings, self._goal = question, settings, goal
+        self._question, self._goal = question, goal
         self._workers, self._check_time = workers, check_time
         self._keeps_cubes = journal.keeps_cubes
         self._incremental = chosen_backend(settings).incremental
-        self.encoding = encode(question, settings, None, check_time)
+        self.encoding, self._settings = encode_as_begun(question, settings, journal, check_time)
         self._clauses = self.encoding.formula.packed()
         self._jobs: dict[Setting, Job] = {}
         self._objective: Objective | None = None
@@ -52,7 +53,7 @@ class CompleteSearch:
         self._lanes: dict[int, int] = {}
         self.effort = 0
         fresh = self._first_cubes()
-        saved = journal.open_cubes(self._fingerprint, fresh)
+        saved = journal.open_cubes(lambda: fingerprint(self.encoding), fresh)
         self.frontier = Frontier(fresh if saved is None else saved)
         self._open_at_start = 1 - journal.earlier_fraction()
         self._forecast = Forecast()
@@ -162,12 +163,3 @@ class CompleteSearch:
             return [Cube()]
         depth = min((_BLIND_CUBES_PER_SLOT * max(slots, 2) - 1).bit_length(), self.encoding.shown)
         return [Cube("".join(bits), 0.5**depth) for bits in product("01", repeat=depth)]
-
-    def _fingerprint(self) -> str:
-        import hashlib
-
-        digest = hashlib.sha256(self.encoding.cells.literals.tobytes())
-        for width, literals in self._clauses.blocks:
-            digest.update(b"%d %d " % (width, len(literals)))
-            digest.update(literals)
-        return digest.hexdigest()

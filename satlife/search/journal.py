@@ -18,6 +18,10 @@ class Journal:
         """Batches of `cells[answer, generation, y, x]`, in the order in which they were found."""
         return ()
 
+    def formulas(self) -> list[str]:
+        """The fingerprints of the formulas that earlier runs worked on."""
+        return []
+
     def open_cubes(self, fingerprint: Callable[[], str], fresh: list[Cube]) -> list[Cube] | None:
         """What is left to do, or None if the search starts over, from the cubes `fresh`."""
         return None

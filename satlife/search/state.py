@@ -97,9 +97,12 @@ class SavedJournal(Journal):
             shape, data = _unpacked(value)
             yield np.frombuffer(data, np.uint8).reshape(shape).copy()
 
+    def formulas(self) -> list[str]:
+        return [formula for formula, _ in self._store.under(self._prefix + "formulas/")]
+
     def open_cubes(self, fingerprint: Callable[[], str], fresh: list[Cube]) -> list[Cube] | None:
-        formula = fingerprint()[:32]
-        known = self._store.get(f"{self._prefix}formulas/{formula}") is not None
+        formula = fingerprint()
+        known = formula in self.formulas()
         if self.tally.formula and not known:
             self._notify(
                 f"The formula is not the one that satlife {self.tally.release} last worked on. "
