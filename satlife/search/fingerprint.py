@@ -15,9 +15,9 @@ def fingerprint(encoding: Encoding) -> str:
     import hashlib
 
     digest = hashlib.sha256(encoding.cells.literals.tobytes())
-    for width, literals in encoding.formula.packed().blocks:
-        digest.update(b"%d %d " % (width, len(literals)))
-        digest.update(literals)
+    for block in encoding.formula.blocks():
+        digest.update(b"%d %d " % (block.shape[1], block.nbytes))
+        digest.update(block.tobytes())
     return digest.hexdigest()[:32]
 
 
