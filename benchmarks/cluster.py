@@ -30,9 +30,9 @@ from recording import FORMAT, LARGEST_BATCH, Costs, Recorder, Recording
 from satlife.cli.find import read_question
 from satlife.cli.words import protect_negative_numbers
 from satlife.query import Question, Settings
-from satlife.sat.cluster import Cluster
-from satlife.sat.pool import Pool, Workers, available_cores
 from satlife.sat.tasks import Clauses, Job, Setting, Task
+from satlife.sat.workers.cluster import Cluster
+from satlife.sat.workers.local import Pool, Workers, available_cores
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 

@@ -9,8 +9,8 @@ from collections import deque
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from satlife.sat.pool import Pool
 from satlife.sat.tasks import Job, Outcome, Task
+from satlife.sat.workers.local import Pool
 
 FORMAT = 2
 LARGEST_BATCH = 16  # the largest whose cost is measured

@@ -22,7 +22,7 @@ from report import table
 
 import satlife
 from satlife.encode.encoder import encode
-from satlife.sat.engines import start_engine
+from satlife.sat.solvers.engines import start_engine
 from satlife.sat.tasks import Setting
 from satlife.search.pace import new_job
 

@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from satlife.sat.pool import Pool
+from satlife.sat.workers.local import Pool
 
 
 @pytest.fixture(scope="session")

@@ -18,9 +18,9 @@ from satlife.puzzles.logic import encode as logic_encode
 from satlife.puzzles.logic import file as logic_file
 from satlife.puzzles.pack import encode as pack_encode
 from satlife.puzzles.pack import file as pack_file
-from satlife.sat.backends import BACKENDS
 from satlife.sat.deadline import Deadline
-from satlife.sat.deaths import describe_death
+from satlife.sat.solvers.backends import BACKENDS
+from satlife.sat.solvers.deaths import describe_death
 from satlife.search.goal import Goal
 from satlife.search.trial import Trial
 
@@ -261,7 +261,7 @@ def test_an_unfinished_run_can_refute_another(
 
 def test_a_script_may_end_while_a_formula_is_on_its_way():
     script = """
-from satlife.sat.pool import Pool
+from satlife.sat.workers.local import Pool
 from satlife.sat.tasks import Clauses, Job, Setting, Task
 
 def unfinished():

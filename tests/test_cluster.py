@@ -15,8 +15,8 @@ from searches import answers, cli, cli_json, parse, start
 
 from satlife import Settings, SolverError
 from satlife.sat import dask_link
-from satlife.sat.cluster import Cluster
 from satlife.sat.tasks import Clauses, Job, Setting, Task
+from satlife.sat.workers.cluster import Cluster
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 

@@ -13,9 +13,9 @@ from searches import cli
 
 from satlife import Query, Settings
 from satlife.encode.encoder import encode
-from satlife.sat import counters
-from satlife.sat.formula import FALSE, TRUE, Formula
-from satlife.sat.lex import differ_somewhere, no_smaller
+from satlife.sat.cnf import counters
+from satlife.sat.cnf.comparators import differ_somewhere, no_smaller
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula
 
 FOLDER = Path(__file__).parent.parent / "encodings"
 SAMPLES = re.findall(r"\| \[(\w+\.cnf)\]\S* \| `(.*)` \|", (FOLDER / "README.md").read_text())

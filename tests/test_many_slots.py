@@ -9,7 +9,7 @@ from searches import answers, parse
 
 from satlife import Settings
 from satlife.encode.encoder import encode
-from satlife.sat import explore
+from satlife.sat.solvers import explore
 from satlife.sat.tasks import Cube, Hurry, Outcome, Setting, Task
 from satlife.search import complete, pace
 from satlife.search.goal import Goal

@@ -10,8 +10,8 @@ from dratify import check_proof, parse_dimacs
 from processes import wait_until
 from searches import cli, cli_json, start
 
-from satlife.sat.backends import BACKENDS
-from satlife.sat.pool import Pool
+from satlife.sat.solvers.backends import BACKENDS
+from satlife.sat.workers.local import Pool
 
 NONE = "find 5 4 3 0 1"
 ENDLESS = "find 14 14 9 3 1"

@@ -17,7 +17,7 @@ from processes import children_of, is_gone, wait_until
 from searches import cli, cli_json, parse, start
 
 from satlife import Settings
-from satlife.sat.pool import Pool
+from satlife.sat.workers.local import Pool
 from satlife.search import complete
 from satlife.search.engine import Search
 from satlife.search.goal import Goal

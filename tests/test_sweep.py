@@ -15,7 +15,7 @@ from searches import answers, cli, cli_json
 from satlife import InputError, Query
 from satlife.cli.ranges import numbers, rules_in
 from satlife.rules import parse_rule
-from satlife.sat.pool import Pool
+from satlife.sat.workers.local import Pool
 from satlife.search.implied import carried_over, is_special_case
 from satlife.verify import verify
 

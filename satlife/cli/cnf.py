@@ -6,7 +6,7 @@ from typer import Argument
 
 from satlife.errors import InputError
 from satlife.formats.text import read_text, source_name
-from satlife.sat.dimacs import CnfFile, read_dimacs
+from satlife.sat.cnf.dimacs import CnfFile, read_dimacs
 
 LARGEST_CNF = 2**31
 

@@ -24,8 +24,8 @@ from satlife.cli.tables import csv_line, text_table
 from satlife.errors import InputError, quoted
 from satlife.query import Settings
 from satlife.query.checks import whole_number
-from satlife.sat.backends import BACKENDS
 from satlife.sat.deadline import Deadline
+from satlife.sat.solvers.backends import BACKENDS
 from satlife.search.goal import Goal
 from satlife.search.plan import check_request, chosen_backend
 from satlife.view.progress import ProgressLine

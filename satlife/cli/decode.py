@@ -11,8 +11,8 @@ from satlife.cli.options import Json
 from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, quoted
 from satlife.formats.text import read_text, source_name
-from satlife.sat.answers import Undecided, check_echoed_header, read_answer
-from satlife.sat.dimacs import CnfFile
+from satlife.sat.cnf.dimacs import CnfFile
+from satlife.sat.cnf.models import Undecided, check_echoed_header, read_answer
 
 _PUZZLES = ("pack", "logic")
 

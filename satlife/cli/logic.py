@@ -23,7 +23,7 @@ from satlife.errors import printable
 
 if TYPE_CHECKING:
     from satlife.puzzles.logic.puzzle import Puzzle, Solution
-    from satlife.sat.dimacs import CnfFile
+    from satlife.sat.cnf.dimacs import CnfFile
 
 
 def logic(

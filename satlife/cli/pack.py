@@ -27,8 +27,8 @@ from satlife.cli.puzzle_shared import (
 
 if TYPE_CHECKING:
     from satlife.puzzles.pack.puzzle import Piece, Puzzle
+    from satlife.sat.cnf.dimacs import CnfFile
     from satlife.sat.deadline import Deadline
-    from satlife.sat.dimacs import CnfFile
 
 
 def pack(

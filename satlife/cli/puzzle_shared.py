@@ -15,8 +15,8 @@ from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, SearchTimeout
 
 if TYPE_CHECKING:
+    from satlife.sat.cnf.formula import Formula
     from satlife.sat.deadline import Deadline
-    from satlife.sat.formula import Formula
 
 AnyPuzzle = TypeVar("AnyPuzzle")
 
@@ -89,8 +89,8 @@ def start_solving(solver: str | None, timeout: float | None) -> Deadline:
 
     A wrong solver or time-out is refused even if this puzzle turns out to need neither.
     """
-    from satlife.sat.backends import backend
     from satlife.sat.deadline import Deadline
+    from satlife.sat.solvers.backends import backend
 
     deadline = Deadline(timeout)
     if solver is not None:
@@ -126,7 +126,7 @@ def export_formula(
     records: Iterable[tuple[str, Any]],
 ) -> NoReturn:
     from satlife.cli.output import write_file
-    from satlife.sat.dimacs import dimacs_chunks
+    from satlife.sat.cnf.dimacs import dimacs_chunks
 
     if target == "-" and report.as_json:
         raise InputError("--export - and --json both need standard output; name a file")

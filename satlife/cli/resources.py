@@ -12,7 +12,7 @@ from satlife.cli.output import open_stream
 from satlife.cli.report import note
 from satlife.errors import InputError
 from satlife.sat.deadline import Deadline
-from satlife.sat.pool import Pool, Workers
+from satlife.sat.workers.local import Pool, Workers
 from satlife.search.plan import check_request, job_count
 from satlife.search.request import Request
 
@@ -43,7 +43,7 @@ class Resources:
                 pool.warm_up(0)  # it boots while numpy loads
         self._state = None if state is None else self._open_state(state)
         if scheduler is not None:
-            from satlife.sat.cluster import Cluster
+            from satlife.sat.workers.cluster import Cluster
 
             cluster = Cluster(scheduler, request.settings.jobs, self.notify)
             self._workers = stack.enter_context(closing(cluster))

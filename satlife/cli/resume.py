@@ -23,7 +23,7 @@ from satlife.cli.report import note
 from satlife.cli.searching import run_search
 from satlife.errors import InputError, quoted
 from satlife.query.checks import whole_number
-from satlife.sat.backends import BACKENDS
+from satlife.sat.solvers.backends import BACKENDS
 
 
 def _resume(

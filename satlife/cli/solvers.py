@@ -3,7 +3,7 @@
 from satlife.cli.options import Json
 from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
-from satlife.sat.backends import BACKENDS, DEFAULT_SOLVER
+from satlife.sat.solvers.backends import BACKENDS, DEFAULT_SOLVER
 
 _ABILITIES = ("incremental", "ordered", "proofs", "seeded")
 _LEGEND = f"""

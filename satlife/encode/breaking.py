@@ -8,7 +8,7 @@ from satlife.encode.moves import against_mirror, against_slide, against_time_ste
 from satlife.encode.problem import Note, Problem, Sites, Variables
 from satlife.geometry import Transform
 from satlife.query import Query
-from satlife.sat.lex import no_smaller
+from satlife.sat.cnf.comparators import no_smaller
 
 FRONT = "front not empty"
 MIRROR = "flip-canonical"

@@ -10,7 +10,7 @@ import numpy as np
 
 from satlife.errors import InputError
 from satlife.pattern import Cells
-from satlife.sat.formula import FALSE, TRUE, Literals, literal_values
+from satlife.sat.cnf.formula import FALSE, TRUE, Literals, literal_values
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from satlife.encode.exclusions import prime_factors
 from satlife.encode.problem import Problem, Sites, Variables
 from satlife.query.conditions import Condition, Kind
 from satlife.rules import ALIVE
-from satlife.sat import counters
-from satlife.sat.formula import FALSE, TRUE, Literals
-from satlife.sat.lex import differ_somewhere
+from satlife.sat.cnf import counters
+from satlife.sat.cnf.comparators import differ_somewhere
+from satlife.sat.cnf.formula import FALSE, TRUE, Literals
 
 PURPOSE = "constraints"
 

@@ -19,7 +19,7 @@ from satlife.encode.steps import add_steps
 from satlife.encode.transitions import add_unknown_steps
 from satlife.query import GridQuery, ParentQuery, Query, Question, Settings
 from satlife.rules.unknown import RuleRange
-from satlife.sat.formula import TRUE, Formula
+from satlife.sat.cnf.formula import TRUE, Formula
 
 
 @dataclass(frozen=True)

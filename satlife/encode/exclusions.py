@@ -10,8 +10,8 @@ from satlife.encode.problem import Sites, Variables
 from satlife.geometry import Motion, Transform, fix_a_finite_pattern
 from satlife.pattern import transformed
 from satlife.query import Query
-from satlife.sat.formula import FALSE, Formula, Literals
-from satlife.sat.lex import differ_somewhere
+from satlife.sat.cnf.comparators import differ_somewhere
+from satlife.sat.cnf.formula import FALSE, Formula, Literals
 
 _MORE_SYMMETRY = "no more symmetry"
 

@@ -8,7 +8,7 @@ from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import Encoding
 from satlife.errors import InputError
 from satlife.query import Question, question_from_json, question_to_json
-from satlife.sat.dimacs import CnfFile, dimacs_chunks
+from satlife.sat.cnf.dimacs import CnfFile, dimacs_chunks
 from satlife.verify import Answer, WrongAnswer, verify
 
 KIND = "life"

@@ -6,7 +6,7 @@ import numpy as np
 
 from satlife.encode.problem import Problem, Sites, Variables
 from satlife.rules import ALIVE, DEAD
-from satlife.sat.formula import FALSE, TRUE, Formula
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula
 
 # A node stands for "this site has this state". Node n ^ 1 is its negation, and node 0 is true.
 

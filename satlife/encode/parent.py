@@ -11,7 +11,7 @@ from satlife.encode.problem import Note, Problem, Sites, Variables, narrow_scan
 from satlife.geometry import Transform
 from satlife.pattern import transformed
 from satlife.query import ParentQuery, Settings
-from satlife.sat.lex import no_smaller
+from satlife.sat.cnf.comparators import no_smaller
 
 
 def lower_parent(query: ParentQuery, settings: Settings) -> Problem:

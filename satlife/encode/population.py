@@ -8,8 +8,8 @@ import numpy as np
 
 from satlife.encode.problem import Variables
 from satlife.query.population import PopulationBounds
-from satlife.sat import counters
-from satlife.sat.formula import Literals
+from satlife.sat.cnf import counters
+from satlife.sat.cnf.formula import Literals
 
 PURPOSE = "population"
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from satlife.encode.scan import Scan
 from satlife.pattern import counted_state
 from satlife.rules import Rule
-from satlife.sat.formula import Formula, Literals
+from satlife.sat.cnf.formula import Formula, Literals
 
 Sites = NDArray[np.int64]
 

@@ -10,8 +10,8 @@ from satlife.encode.problem import Sites, Variables
 from satlife.encode.sums import distinct_rows, shared_sums, shared_total, triple_sums
 from satlife.encode.template import Part, Template, step_template
 from satlife.rules import ALIVE, DEAD, MOORE, Rule
-from satlife.sat.counters import at_most_one
-from satlife.sat.formula import TRUE, Formula, Literals
+from satlife.sat.cnf.counters import at_most_one
+from satlife.sat.cnf.formula import TRUE, Formula, Literals
 
 _STEPS_PER_BATCH = 4096
 

@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.sat.counters import add_unary
-from satlife.sat.formula import FALSE, TRUE, Formula, Literals
+from satlife.sat.cnf.counters import add_unary
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
 
 PURPOSE = "neighbour sums"
 

@@ -10,7 +10,7 @@ from satlife.encode.sums import distinct_rows
 from satlife.encode.template import Part, step_template
 from satlife.rules import ALIVE
 from satlife.rules.unknown import RuleRange
-from satlife.sat.formula import FALSE, TRUE, Formula, Literals
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
 
 _STEPS_PER_BATCH = 512
 

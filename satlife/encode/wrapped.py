@@ -16,7 +16,7 @@ from satlife.encode.scan import Scan
 from satlife.geometry import Motion, Transform
 from satlife.query import Query
 from satlife.query.wrap import Wrap
-from satlife.sat.lex import differ_somewhere, no_smaller
+from satlife.sat.cnf.comparators import differ_somewhere, no_smaller
 
 SHIFTS = "canonical shift"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from satlife.errors import InputError
-from satlife.sat.dimacs import CnfFile
+from satlife.sat.cnf.dimacs import CnfFile
 
 AnyPuzzle = TypeVar("AnyPuzzle")
 

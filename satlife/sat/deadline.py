@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from satlife.errors import InputError, SearchTimeout
-from satlife.sat.pool import Workers
 from satlife.sat.tasks import Outcome
+from satlife.sat.workers.local import Workers
 
 Item = TypeVar("Item")
 

@@ -8,8 +8,8 @@ import threading
 import time
 
 from satlife.errors import SatlifeError, quoted
-from satlife.sat.pool import Pool
 from satlife.sat.tasks import Job, Outcome, Task
+from satlife.sat.workers.local import Pool
 
 
 class Refutation:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable
 
-from satlife.sat.backends import DEFAULT_SOLVER, backend
+from satlife.sat.cnf.formula import Formula
 from satlife.sat.deadline import Deadline
-from satlife.sat.formula import Formula
-from satlife.sat.pool import Pool
+from satlife.sat.solvers.backends import DEFAULT_SOLVER, backend
 from satlife.sat.tasks import Cube, Job, Setting, Task
+from satlife.sat.workers.local import Pool
 
 
 def models(

@@ -8,8 +8,8 @@ from itertools import product
 from satlife.encode.encoder import encode
 from satlife.encode.population import Objective
 from satlife.query import Query, Question, Settings
-from satlife.sat.pool import Workers
 from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
+from satlife.sat.workers.local import Workers
 from satlife.search.fingerprint import encode_as_begun, fingerprint
 from satlife.search.forecast import Forecast
 from satlife.search.frontier import Frontier

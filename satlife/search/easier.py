@@ -14,7 +14,7 @@ from satlife.errors import InputError
 from satlife.geometry import Motion, Symmetry, Transform
 from satlife.pattern import Cells, transformed
 from satlife.query import Query
-from satlife.sat.lex import differ_somewhere
+from satlife.sat.cnf.comparators import differ_somewhere
 
 
 class Easier(NamedTuple):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from satlife.errors import SolverError
 from satlife.query import Question, Settings
 from satlife.sat.deadline import Deadline
-from satlife.sat.pool import Workers
 from satlife.sat.tasks import Outcome
+from satlife.sat.workers.local import Workers
 from satlife.search.complete import CompleteSearch
 from satlife.search.goal import Goal
 from satlife.search.harvest import Harvest

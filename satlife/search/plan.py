@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from satlife.errors import InputError, quoted
 from satlife.query import Question, Settings
-from satlife.sat.backends import BACKENDS, DEFAULT_SOLVER, Backend, backend
-from satlife.sat.pool import available_cores
+from satlife.sat.solvers.backends import BACKENDS, DEFAULT_SOLVER, Backend, backend
 from satlife.sat.tasks import Setting
+from satlife.sat.workers.local import available_cores
 from satlife.search.goal import Goal
 
 

@@ -11,9 +11,9 @@ from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import encode
 from satlife.pattern import Cells
 from satlife.query import Query, Question, Settings, question_to_json
-from satlife.sat.backends import DEFAULT_SOLVER
-from satlife.sat.pool import Workers
+from satlife.sat.solvers.backends import DEFAULT_SOLVER
 from satlife.sat.tasks import Job, Outcome, Setting, Task
+from satlife.sat.workers.local import Workers
 from satlife.search.complete import CompleteSearch
 from satlife.search.easier import Easier, Ladder, ladders
 from satlife.search.journal import Journal

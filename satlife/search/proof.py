@@ -14,8 +14,8 @@ from satlife.encode.export import query_dimacs
 from satlife.errors import InputError, SatlifeError, quoted
 from satlife.pattern import Cells
 from satlife.query import Question, Settings, question_from_json
-from satlife.sat.backends import BACKENDS
 from satlife.sat.proof import Refutation
+from satlife.sat.solvers.backends import BACKENDS
 from satlife.search.goal import Goal
 from satlife.search.lock import Lock
 from satlife.search.pace import new_job

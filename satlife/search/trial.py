@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from satlife.errors import InputError, SearchTimeout, SolverError
 from satlife.query import Question, Settings
+from satlife.sat.cnf.dimacs import CnfFile
 from satlife.sat.deadline import Deadline
-from satlife.sat.dimacs import CnfFile
-from satlife.sat.pool import Pool
 from satlife.sat.tasks import Clauses, Job, Outcome, Setting, Task
+from satlife.sat.workers.local import Pool
 from satlife.search.engine import Search
 from satlife.search.goal import Goal
 from satlife.search.plan import solver_setting

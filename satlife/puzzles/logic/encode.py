@@ -11,10 +11,10 @@ from satlife.errors import SolverError
 from satlife.puzzles.exported import damaged, stored_puzzle, true_records
 from satlife.puzzles.logic.file import parse_puzzle
 from satlife.puzzles.logic.puzzle import Clue, Puzzle, Solution, Term, Value
-from satlife.sat.counters import exactly_one
+from satlife.sat.cnf.counters import exactly_one
+from satlife.sat.cnf.dimacs import CnfFile
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula
 from satlife.sat.deadline import timed
-from satlife.sat.dimacs import CnfFile
-from satlife.sat.formula import FALSE, TRUE, Formula
 from satlife.sat.solve import models
 
 

@@ -6,7 +6,7 @@ from satlife.errors import SolverError
 from satlife.puzzles.exported import damaged, stored_puzzle, true_records
 from satlife.puzzles.pack.file import parse_puzzle
 from satlife.puzzles.pack.puzzle import Cells, Piece, Puzzle
-from satlife.sat.dimacs import CnfFile
+from satlife.sat.cnf.dimacs import CnfFile
 
 
 def decode_packing(cnf: CnfFile, model: bytes) -> tuple[Puzzle, list[Piece]]:

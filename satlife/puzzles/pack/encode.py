@@ -14,10 +14,10 @@ from satlife.errors import InputError
 from satlife.puzzles.pack.file import puzzle_text
 from satlife.puzzles.pack.placements import Placement, obstacle, placements_of, symmetries_of
 from satlife.puzzles.pack.puzzle import Cell, Piece, Puzzle, reading_order
-from satlife.sat import counters
+from satlife.sat.cnf import counters
+from satlife.sat.cnf.comparators import no_smaller
+from satlife.sat.cnf.formula import Formula
 from satlife.sat.deadline import timed
-from satlife.sat.formula import Formula
-from satlife.sat.lex import no_smaller
 from satlife.sat.solve import models
 
 MOST_COUNTER_CLAUSES = 20_000_000

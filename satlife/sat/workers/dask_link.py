@@ -1,4 +1,4 @@
-"""Calls to satlife.sat.remote on chosen Dask workers, none of which can block the caller."""
+"""Calls to `remote` on chosen Dask workers, none of which can block the caller."""
 
 from __future__ import annotations
 
@@ -190,6 +190,6 @@ def _entry_point(version: str) -> Callable[..., tuple[str | None, object]]:
             return None, None
         if theirs != version:
             return theirs, None
-        return theirs, getattr(import_module("satlife.sat.remote"), function)(*arguments)
+        return theirs, getattr(import_module("satlife.sat.workers.remote"), function)(*arguments)
 
     return enter

@@ -15,12 +15,12 @@ from contextlib import suppress
 from typing import Protocol, Self
 
 from satlife.errors import SolverError, quoted
-from satlife.sat.deaths import describe_death
+from satlife.sat.solvers.deaths import describe_death
 from satlife.sat.tasks import Job, Outcome, Task
 
 _BOOT = (
     "import sys; lifeline, scratch, trace, *sys.path = sys.argv[1:]; "
-    "from satlife.sat.worker import serve; serve(int(lifeline), scratch, int(trace))"
+    "from satlife.sat.workers.process import serve; serve(int(lifeline), scratch, int(trace))"
 )
 
 
@@ -110,7 +110,7 @@ class _Process:
         self._sender: threading.Thread | None = None
         watched, held = os.pipe()
         self._lifeline = os.fdopen(held, "wb")
-        home = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+        home = os.path.abspath(os.path.join(__file__, *[os.pardir] * 4))
         arguments = [str(watched), self._scratch, str(trace), *filter(None, sys.path), home]
         try:
             self._child = subprocess.Popen(

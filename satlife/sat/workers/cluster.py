@@ -11,8 +11,8 @@ from itertools import count
 from typing import NamedTuple
 
 from satlife.errors import InputError, SolverError, quoted
-from satlife.sat.dask_link import SECONDS_TO_CONNECT, VERSION, Call, DaskLink
 from satlife.sat.tasks import Clauses, Job, Outcome, Task
+from satlife.sat.workers.dask_link import SECONDS_TO_CONNECT, VERSION, Call, DaskLink
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.25
 # A batch system ends a job by signalling all its processes, so a solver may die before its worker.

@@ -12,11 +12,11 @@ import sys
 from typing import TYPE_CHECKING
 
 from satlife.errors import SolverError
-from satlife.sat.explore import Explorer
+from satlife.sat.solvers.explore import Explorer
 from satlife.sat.tasks import Job, Outcome
 
 if TYPE_CHECKING:
-    from satlife.sat.tracing import Tracer
+    from satlife.sat.solvers.tracing import Tracer
 
 
 def serve(lifeline: int, scratch: str, trace: int) -> None:
@@ -49,7 +49,7 @@ def serve(lifeline: int, scratch: str, trace: int) -> None:
 
 
 def _tracer(job: Job, trace: int) -> Tracer:
-    from satlife.sat.tracing import Tracer
+    from satlife.sat.solvers.tracing import Tracer
 
     return Tracer(job, trace)
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from satlife.sat.backends import BACKENDS
-from satlife.sat.engines import Engine, start_engine
+from satlife.sat.solvers.backends import BACKENDS
+from satlife.sat.solvers.engines import Engine, start_engine
 from satlife.sat.tasks import Cube, Job, Task
 
 # A probe spots a forced value. A longer one could make the solver drop what it knows of its path.

@@ -8,7 +8,7 @@ from math import log2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from satlife.sat.formula import FALSE, TRUE, Formula, Literals
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
 
 # A running total suits solvers that branch front to back, so it is used while it is affordable.
 RUNNING_TOTAL_CLAUSES = 60_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from satlife.sat.formula import FALSE, TRUE, Formula
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula
 
 
 def no_smaller(

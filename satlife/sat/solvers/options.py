@@ -6,7 +6,7 @@ from typing import Any
 
 from pysat import solvers
 
-from satlife.sat.backends import BACKENDS
+from satlife.sat.solvers.backends import BACKENDS
 from satlife.sat.tasks import Job, Setting
 
 # These turn CaDiCaL into a backtracker that learns: a fixed order, a fixed first value, and none

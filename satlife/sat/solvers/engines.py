@@ -15,11 +15,11 @@ from itertools import chain
 from typing import Any, Protocol
 
 from satlife.errors import InputError, SolverError, quoted
-from satlife.sat.answers import read_answer
-from satlife.sat.backends import BACKENDS
-from satlife.sat.deaths import describe_death, lacked_memory
+from satlife.sat.cnf.models import read_answer
+from satlife.sat.solvers.backends import BACKENDS
+from satlife.sat.solvers.deaths import describe_death, lacked_memory
+from satlife.sat.solvers.options import draw_phases, new_solver
 from satlife.sat.tasks import Job
-from satlife.sat.tuning import draw_phases, new_solver
 
 
 class Engine(Protocol):

@@ -15,8 +15,8 @@ from distributed import get_worker
 from distributed.worker import thread_state  # type: ignore[attr-defined]
 
 from satlife.errors import SolverError
-from satlife.sat.pool import Pool
 from satlife.sat.tasks import Clauses, Job
+from satlife.sat.workers.local import Pool
 
 _POLL = 0.2
 

@@ -8,9 +8,9 @@ from collections import deque
 import pysolvers
 
 from satlife.errors import SolverError
-from satlife.sat.engines import model_bytes
+from satlife.sat.solvers.engines import model_bytes
+from satlife.sat.solvers.options import draw_phases, new_solver
 from satlife.sat.tasks import Cube, Job, Task
-from satlife.sat.tuning import draw_phases, new_solver
 
 # PySAT's own `with_proof` writes to a hidden temporary file, and reads it all into memory.
 _TRACERS = {

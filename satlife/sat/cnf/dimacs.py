@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from satlife.errors import InputError, quoted
-from satlife.sat.formula import Formula, Literals, literal_values
+from satlife.sat.cnf.formula import Formula, Literals, literal_values
 from satlife.sat.tasks import Clauses
 
 FORMAT_VERSION = 1

@@ -1,0 +1,1 @@
+"""Formulas: building them, and reading and writing them as DIMACS."""

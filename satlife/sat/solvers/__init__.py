@@ -1,0 +1,1 @@
+"""The back-ends, and what a worker does with one."""
