@@ -33,8 +33,8 @@ from satlife.query import Question, Settings
 from satlife.sat.tasks import Clauses, Job, Setting, Task
 from satlife.sat.workers.cluster import Cluster
 from satlife.sat.workers.local import Pool, Workers, available_cores
-from satlife.search.engine import Search
 from satlife.search.goal import Goal
+from satlife.search.loop import Search
 
 WITHOUT_PORTFOLIO = Settings(branching="ordered")
 

@@ -11,8 +11,8 @@ from satlife import Settings
 from satlife.cli.find import read_question
 from satlife.cli.main import run
 from satlife.cli.words import protect_negative_numbers
-from satlife.search.engine import Search
 from satlife.search.goal import Goal
+from satlife.search.loop import Search
 
 SATLIFE = [sys.executable, "-m", "satlife"]
 

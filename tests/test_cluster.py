@@ -17,8 +17,8 @@ from satlife import Settings, SolverError
 from satlife.sat import dask_link
 from satlife.sat.tasks import Clauses, Job, Setting, Task
 from satlife.sat.workers.cluster import Cluster
-from satlife.search.engine import Search
 from satlife.search.goal import Goal
+from satlife.search.loop import Search
 
 distributed = pytest.importorskip("distributed")
 

@@ -12,8 +12,8 @@ from satlife.encode.encoder import encode
 from satlife.sat.solvers import explore
 from satlife.sat.tasks import Cube, Hurry, Outcome, Setting, Task
 from satlife.search import complete, pace
+from satlife.search.cubes.budget import Ration, ration
 from satlife.search.goal import Goal
-from satlife.search.ration import Ration, ration
 
 
 class Crowd:

@@ -19,11 +19,11 @@ from searches import cli, cli_json, parse, start
 from satlife import Settings
 from satlife.sat.workers.local import Pool
 from satlife.search import complete
-from satlife.search.engine import Search
 from satlife.search.goal import Goal
+from satlife.search.loop import Search
 from satlife.search.request import Item, Request
-from satlife.search.state import State
-from satlife.search.store import Store
+from satlife.search.state.saved import State
+from satlife.search.state.store import Store
 
 STORED = Path(__file__).parent / "stored"
 LIST = "find 6 5 --placements"
@@ -96,7 +96,7 @@ def test_a_crash_before_or_after_any_commit(monkeypatch, state, three_workers, w
         write(store, changes)
 
     monkeypatch.setattr(Store, "write", failing)
-    monkeypatch.setattr("satlife.search.state._SECONDS_BETWEEN_COMMITS", 0)
+    monkeypatch.setattr("satlife.search.state.saved._SECONDS_BETWEEN_COMMITS", 0)
     crashed, shown = [True], []
     while crashed:
         crashed, before, shown = [], shown, []

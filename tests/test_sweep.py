@@ -16,7 +16,7 @@ from satlife import InputError, Query
 from satlife.cli.ranges import numbers, rules_in
 from satlife.rules import parse_rule
 from satlife.sat.workers.local import Pool
-from satlife.search.implied import carried_over, is_special_case
+from satlife.search.sweep.implied import carried_over, is_special_case
 from satlife.verify import verify
 
 BOXES = [(w, h, 0) for w, h in product(range(1, 5), repeat=2) if w * h <= 12]

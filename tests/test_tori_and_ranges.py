@@ -15,7 +15,7 @@ from satlife import InputError, Query
 from satlife.formats.reader import parse_patterns
 from satlife.rules.unknown import parse_rule_or_range
 from satlife.search.goal import Goal
-from satlife.search.tiles import wrapped_ladders
+from satlife.search.portfolio.tiles import wrapped_ladders
 from satlife.verify import WrongAnswer, verify
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

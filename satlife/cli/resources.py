@@ -17,8 +17,8 @@ from satlife.search.plan import check_request, job_count
 from satlife.search.request import Request
 
 if TYPE_CHECKING:
-    from satlife.search.engine import Progress, Search
-    from satlife.search.state import State
+    from satlife.search.loop import Progress, Search
+    from satlife.search.state.saved import State
 
 _QUIET_SECONDS = 5
 
@@ -63,8 +63,8 @@ class Resources:
     def search(
         self, item: int, deadline: Deadline, on_progress: Callable[[Progress], None]
     ) -> Iterator[Search]:
-        from satlife.search.engine import Progress, Search
-        from satlife.search.journal import Journal
+        from satlife.search.loop import Progress, Search
+        from satlife.search.state.journal import Journal
 
         request = self.request
         question = request.items[item].question
@@ -123,7 +123,7 @@ class Resources:
                 check_directory(directory, item.question, request.goal)
 
     def _open_state(self, path: str) -> State:
-        from satlife.search.state import State
+        from satlife.search.state.saved import State
 
         if path in ("", "-"):
             raise InputError("--state needs the name of a file")

@@ -15,7 +15,7 @@ from satlife.view.picture import text_picture
 from satlife.view.progress import ProgressLine
 
 if TYPE_CHECKING:
-    from satlife.search.engine import Progress
+    from satlife.search.loop import Progress
 
 
 class Results:

@@ -44,7 +44,7 @@ def _resume(
     satlife find 30 9 4 1 0 --state ships.db --timeout 60
     satlife resume ships.db
     """
-    from satlife.search.state import State
+    from satlife.search.state.saved import State
 
     with closing(State(path, writing=False)) as state:
         request = state.request()

@@ -17,7 +17,7 @@ from satlife.search.request import Request
 from satlife.view.progress import duration
 
 if TYPE_CHECKING:
-    from satlife.search.state import SavedJournal, State
+    from satlife.search.state.saved import SavedJournal, State
     from satlife.verify import Answer
 
 _LONGEST_VALUE = 60
@@ -25,7 +25,7 @@ _LONGEST_VALUE = 60
 
 def status(path: StatePath, as_json: Json = False, as_csv: Csv = False) -> None:
     """Show the progress and results of a saved search or sweep, also while it runs."""
-    from satlife.search.state import State
+    from satlife.search.state.saved import State
 
     with closing(State(path, writing=False)) as state:
         request = state.request()
@@ -74,7 +74,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
 
 def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> None:
     from satlife.cli.sweep_report import SweepReport
-    from satlife.search.sweep import Sweep
+    from satlife.search.sweep.table import Sweep
 
     running, sweep = state.is_running(), Sweep(request)
     report = SweepReport(sweep, as_json, as_csv, sys.stdout)
@@ -88,7 +88,7 @@ def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> 
 
 
 def _answers(request: Request, question: Question, journal: SavedJournal) -> Iterator[list[Answer]]:
-    from satlife.search.harvest import Harvest
+    from satlife.search.results import Harvest
 
     return Harvest(question, request.goal).recall(journal.earlier_answers())
 

@@ -10,7 +10,7 @@ from satlife.cli.report import json_line, note
 from satlife.cli.tables import csv_line, text_table
 from satlife.errors import InputError, printable
 from satlife.search.request import DRAT
-from satlife.search.sweep import Sweep
+from satlife.search.sweep.table import Sweep
 
 _RESULT_COLUMNS = "status", "population", "implied_by", "reason", "seconds", "proof", "rle"
 

@@ -10,9 +10,9 @@ from satlife.cli.report import Exit
 from satlife.cli.resources import Resources
 from satlife.cli.sweep_report import SweepReport, check_formats
 from satlife.errors import SearchTimeout, SolverError
-from satlife.search.engine import Progress
+from satlife.search.loop import Progress
 from satlife.search.request import Request
-from satlife.search.sweep import Sweep
+from satlife.search.sweep.table import Sweep
 from satlife.view.progress import ProgressLine
 
 

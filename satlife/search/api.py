@@ -8,8 +8,8 @@ from contextlib import closing
 from satlife.errors import InputError, quoted
 from satlife.query import Question, Settings
 from satlife.sat.workers.local import Pool
-from satlife.search.engine import Search
 from satlife.search.goal import Goal
+from satlife.search.loop import Search
 from satlife.search.plan import check_request, job_count
 from satlife.verify import Answer
 

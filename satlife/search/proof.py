@@ -17,10 +17,10 @@ from satlife.query import Question, Settings, question_from_json
 from satlife.sat.proof import Refutation
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.search.goal import Goal
-from satlife.search.lock import Lock
 from satlife.search.pace import new_job
 from satlife.search.plan import chosen_backend, solver_setting
 from satlife.search.request import CNF, DRAT
+from satlife.search.state.lock import Lock
 
 _UNFINISHED = ".part"
 _LONGEST_COMMENT = 60_000  # drat-trim gives up at 65,536 characters

@@ -13,8 +13,8 @@ from satlife.sat.cnf.dimacs import CnfFile
 from satlife.sat.deadline import Deadline
 from satlife.sat.tasks import Clauses, Job, Outcome, Setting, Task
 from satlife.sat.workers.local import Pool
-from satlife.search.engine import Search
 from satlife.search.goal import Goal
+from satlife.search.loop import Search
 from satlife.search.plan import solver_setting
 
 _NOTHING = Job("nothing", Clauses(0, ()), Setting("minisat22"), 0, ())

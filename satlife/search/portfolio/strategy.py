@@ -14,12 +14,12 @@ from satlife.query import Query, Question, Settings, question_to_json
 from satlife.sat.solvers.backends import DEFAULT_SOLVER
 from satlife.sat.tasks import Job, Outcome, Setting, Task
 from satlife.sat.workers.local import Workers
-from satlife.search.complete import CompleteSearch
-from satlife.search.easier import Easier, Ladder, ladders
-from satlife.search.journal import Journal
+from satlife.search.cubes.strategy import CompleteSearch
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import solver_setting
-from satlife.search.tiles import wrapped_ladders
+from satlife.search.portfolio.easier import Easier, Ladder, ladders
+from satlife.search.portfolio.tiles import wrapped_ladders
+from satlife.search.state.journal import Journal
 
 _SHORTEST_TURN = SECOND // 25
 _LONGEST_TURN = SECOND // 2

@@ -10,14 +10,14 @@ from satlife.encode.population import Objective
 from satlife.query import Query, Question, Settings
 from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
 from satlife.sat.workers.local import Workers
-from satlife.search.fingerprint import encode_as_begun, fingerprint
-from satlife.search.forecast import Forecast
-from satlife.search.frontier import Frontier
+from satlife.search.cubes.budget import ration
+from satlife.search.cubes.fingerprint import encode_as_begun, fingerprint
+from satlife.search.cubes.forecast import Forecast
+from satlife.search.cubes.frontier import Frontier
 from satlife.search.goal import Goal
-from satlife.search.journal import Journal
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import chosen_backend, solver_setting
-from satlife.search.ration import ration
+from satlife.search.state.journal import Journal
 
 _MODELS_PER_TASK = 256
 # A solver with its own heuristic loses by a split, so it gets one only when it has run this long.

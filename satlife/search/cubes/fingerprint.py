@@ -8,7 +8,7 @@ from dataclasses import replace
 from satlife.encode.encoder import Encoding, encode
 from satlife.query import Question, Settings
 from satlife.query.settings import ORDERS
-from satlife.search.journal import Journal
+from satlife.search.state.journal import Journal
 
 
 def fingerprint(encoding: Encoding) -> str:

@@ -16,9 +16,9 @@ from satlife import __version__
 from satlife.errors import InputError, quoted
 from satlife.pattern import Cells
 from satlife.sat.tasks import Cube
-from satlife.search.journal import Journal
 from satlife.search.request import Request
-from satlife.search.store import Store
+from satlife.search.state.journal import Journal
+from satlife.search.state.store import Store
 from satlife.verify import Answer
 
 # Answers are written at once. Cubes wait this long, since a commit costs several disk flushes.

@@ -14,7 +14,7 @@ from satlife.pattern import Cells
 from satlife.query import Query
 from satlife.query.wrap import Wrap
 from satlife.rules.unknown import RuleRange
-from satlife.search.easier import Easier, Ladder, ladders
+from satlife.search.portfolio.easier import Easier, Ladder, ladders
 from satlife.verify.wrapped import read_plane, window
 
 _SMALLEST_TILE = 16

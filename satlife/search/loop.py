@@ -11,12 +11,12 @@ from satlife.query import Question, Settings
 from satlife.sat.deadline import Deadline
 from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
-from satlife.search.complete import CompleteSearch
+from satlife.search.cubes.strategy import CompleteSearch
 from satlife.search.goal import Goal
-from satlife.search.harvest import Harvest
-from satlife.search.journal import Journal
 from satlife.search.plan import check_request, settings_for
-from satlife.search.portfolio import Portfolio
+from satlife.search.portfolio.strategy import Portfolio
+from satlife.search.results import Harvest
+from satlife.search.state.journal import Journal
 from satlife.verify import Answer, WrongAnswer
 
 if TYPE_CHECKING:

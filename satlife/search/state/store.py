@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from urllib.parse import quote
 
 from satlife.errors import InputError, SatlifeError, quoted
-from satlife.search.lock import Lock, is_held
+from satlife.search.state.lock import Lock, is_held
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"SATL", "big")

@@ -7,8 +7,8 @@ from math import inf
 from typing import NamedTuple
 
 from satlife.query import Query
-from satlife.search.implied import carried_over, is_special_case
 from satlife.search.request import Request
+from satlife.search.sweep.implied import carried_over, is_special_case
 from satlife.verify import Answer
 
 

@@ -1,0 +1,1 @@
+"""Cube and conquer: a complete search by SAT alone."""

@@ -1,0 +1,1 @@
+"""Many queries, and what the result of one implies for another."""
