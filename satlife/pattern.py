@@ -59,7 +59,7 @@ class Pattern:
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""
-        from satlife.sketch import svg_sheet
+        from satlife.graphics import svg_sheet
 
         cell = max(1, min(16, 640 // max(self.width, self.height, 1)))
         return svg_sheet([self.cells], self.rule.states, cell)

@@ -18,7 +18,7 @@ from test_lowerings import random_constraint
 from satlife import InputError, Query, Settings
 from satlife.encode.encoder import lower
 from satlife.formats.reader import parse_patterns
-from satlife.query.constraints import KEYS
+from satlife.query.constraints.reading import KEYS
 from satlife.rules import parse_rule
 from satlife.verify import WrongAnswer, verify
 

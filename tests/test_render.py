@@ -10,9 +10,9 @@ from PIL import Image, ImageSequence
 
 from satlife.cli.main import run
 from satlife.formats.reader import read_patterns
+from satlife.graphics import INK, PAPER, state_colours
 from satlife.pattern import cropped
 from satlife.simulate.sparse import advance, step
-from satlife.sketch import INK, PAPER, state_colours
 from satlife.view.scene import animation
 
 

@@ -13,7 +13,7 @@ from satlife.cli.searching import search_command
 from satlife.errors import InputError, quoted
 from satlife.query import GridQuery
 from satlife.query.checks import whole_number
-from satlife.query.conditions import MOST_SITES
+from satlife.query.constraints.conditions import MOST_SITES
 from satlife.query.tokens import Layers, split_row
 
 Triple = tuple[int, int, int] | None

@@ -9,7 +9,7 @@ import numpy as np
 
 from satlife.encode.exclusions import prime_factors
 from satlife.encode.problem import Problem, Sites, Variables
-from satlife.query.conditions import Condition, Kind
+from satlife.query.constraints.conditions import Condition, Kind
 from satlife.rules import ALIVE
 from satlife.sat.cnf import counters
 from satlife.sat.cnf.comparators import differ_somewhere

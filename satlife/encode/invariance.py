@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from satlife.geometry import Motion
 from satlife.query import Query
-from satlife.query.conditions import Condition, Kind, Site
+from satlife.query.constraints.conditions import Condition, Kind, Site
 
 # Beyond this many rows, looking for usable moves would take longer than encoding.
 MOST_ROWS = 100_000

@@ -10,7 +10,7 @@ from satlife.errors import InputError, quoted
 from satlife.formats.document import read_document
 from satlife.formats.text import source_name
 from satlife.query import GridQuery, Query
-from satlife.query.entries import check_keys, within
+from satlife.query.constraints.entries import check_keys, within
 
 VERSION = 1
 

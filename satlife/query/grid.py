@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any
 
 from satlife.errors import InputError, quoted
+from satlife.query.base import Question
 from satlife.query.checks import whole_number
-from satlife.query.conditions import Condition, Frame, Kind
-from satlife.query.constraints import conditions_of, frozen_constraints
-from satlife.query.entries import within
-from satlife.query.question import Question
+from satlife.query.constraints.conditions import Condition, Frame, Kind
+from satlife.query.constraints.entries import within
+from satlife.query.constraints.reading import conditions_of, frozen_constraints
 from satlife.query.relations import parse_relation, population_condition, related_sites
 from satlife.query.tokens import CONSTANT, Token, tidy_layers, tokens_of
 from satlife.rules import DEAD

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from satlife.errors import InputError, quoted
+from satlife.query.base import Question
 from satlife.query.checks import one_of, whole_number
-from satlife.query.question import Question
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 

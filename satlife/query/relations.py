@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion, Symmetry, Transform
-from satlife.query.conditions import Condition, Frame, Kind, Site
+from satlife.query.constraints.conditions import Condition, Frame, Kind, Site
 from satlife.query.tokens import split_row
 
 # LLS turns clockwise as seen on the screen, and rlifesrc's R90 the other way.

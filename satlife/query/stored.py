@@ -6,11 +6,11 @@ from dataclasses import fields
 from typing import Any
 
 from satlife.errors import InputError, quoted
-from satlife.query.constraints import Constraint
-from satlife.query.find import Query
+from satlife.query.base import Question
+from satlife.query.constraints.reading import Constraint
 from satlife.query.grid import GridQuery
 from satlife.query.parent import ParentQuery
-from satlife.query.question import Question
+from satlife.query.periodic import Query
 
 _KINDS: dict[str, type[Question]] = {"find": Query, "grid": GridQuery, "parent": ParentQuery}
 

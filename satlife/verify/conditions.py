@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from satlife.pattern import Cells, Integers, counted_state
 from satlife.query import Question
-from satlife.query.conditions import Condition, Kind
+from satlife.query.constraints.conditions import Condition, Kind
 from satlife.verify.answer import require
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from satlife import sketch
+from satlife import graphics
 from satlife.errors import InputError
 from satlife.pattern import LARGEST_BOX, Bounds, Cells, SparsePattern
 from satlife.rules import ALIVE
@@ -58,7 +58,7 @@ def png(scene: Scene, cell: int | None) -> Picture:
     if len(scene.frames) > 1:
         pen = ImageDraw.Draw(image)
         for t, (x, y) in enumerate(sheet.corners):
-            pen.text((x, y - sketch.CAPTION_HEIGHT + 2), str(t), fill=ALIVE)
+            pen.text((x, y - graphics.CAPTION_HEIGHT + 2), str(t), fill=ALIVE)
     file = io.BytesIO()
     image.save(file, "PNG")
     return Picture(file.getvalue(), sheet.width, sheet.height)
@@ -68,7 +68,7 @@ def svg(scene: Scene, cell: int | None) -> Picture:
     cell = _checked_cell(scene, cell, _usual_panel(scene))
     panels = [frame.window(scene.view).cells for frame in scene.frames]
     sheet = _sheet(scene, cell)
-    text = sketch.svg_sheet(panels, scene.frames[0].rule.states, cell)
+    text = graphics.svg_sheet(panels, scene.frames[0].rule.states, cell)
     return Picture(text.encode(), sheet.width, sheet.height)
 
 
@@ -76,9 +76,9 @@ def _usual_panel(scene: Scene) -> int:
     return 640 if len(scene.frames) == 1 else 280
 
 
-def _sheet(scene: Scene, cell: int) -> sketch.Sheet:
+def _sheet(scene: Scene, cell: int) -> graphics.Sheet:
     view = scene.view
-    return sketch.Sheet.of(len(scene.frames), view.width * cell + 1, view.height * cell + 1)
+    return graphics.Sheet.of(len(scene.frames), view.width * cell + 1, view.height * cell + 1)
 
 
 def _checked_cell(scene: Scene, cell: int | None, usual_side: int) -> int:
@@ -102,7 +102,7 @@ def _pixels(frame: SparsePattern, scene: Scene, t: int, cell: int) -> Cells:
     (across, x), (down, y) = (divmod(int(t * speed * cell // 1), cell) for speed in scene.drift)
     cells = frame.window(Bounds(left + across, top + down, width + 2, height + 2)).cells
     pixels = np.minimum(cells, _GRID - 1).repeat(cell, axis=0).repeat(cell, axis=1)
-    if cell >= sketch.SMALLEST_RULED_CELL:
+    if cell >= graphics.SMALLEST_RULED_CELL:
         pixels[::cell] = pixels[:, ::cell] = _GRID
     return pixels[y : y + height * cell + 1, x : x + width * cell + 1]
 
@@ -110,8 +110,8 @@ def _pixels(frame: SparsePattern, scene: Scene, t: int, cell: int) -> Cells:
 def _image(pixels: Cells, states: int) -> Image:
     from PIL import Image
 
-    colours = [*sketch.state_colours(states), *[sketch.PAPER] * _GRID][:_GRID]
-    colours.append(sketch.GRID)
+    colours = [*graphics.state_colours(states), *[graphics.PAPER] * _GRID][:_GRID]
+    colours.append(graphics.GRID)
     image = Image.frombytes("P", pixels.shape[::-1], pixels.tobytes())
     image.putpalette([channel for colour in colours for channel in colour])
     return image

@@ -10,8 +10,8 @@ from typing import NamedTuple, TextIO
 from rich.cells import set_cell_size
 
 from satlife.errors import printable
+from satlife.graphics import state_colours
 from satlife.rules import ALIVE, DEAD
-from satlife.sketch import state_colours
 from satlife.view.player import Player
 
 _PLAIN = "\x1b[0m"

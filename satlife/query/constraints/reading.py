@@ -14,9 +14,9 @@ from typing import Any
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion
 from satlife.query.checks import LARGEST_NUMBER
-from satlife.query.conditions import Cell, Condition, Frame, Kind, Site
-from satlife.query.entries import check_keys, choice, integer, integers, span, within
-from satlife.query.regions import picture_cells, read_map, region_cells
+from satlife.query.constraints.conditions import Cell, Condition, Frame, Kind, Site
+from satlife.query.constraints.entries import check_keys, choice, integer, integers, span, within
+from satlife.query.constraints.regions import picture_cells, read_map, region_cells
 
 _WHERE = ("region", "generations")
 KEYS = {

@@ -9,10 +9,10 @@ from typing import Any
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion, Symmetry, Transform, fix_a_finite_pattern
+from satlife.query.base import Question
 from satlife.query.checks import whole_number
-from satlife.query.conditions import Condition, Frame
-from satlife.query.constraints import conditions_of, frozen_constraints
-from satlife.query.question import Question
+from satlife.query.constraints.conditions import Condition, Frame
+from satlife.query.constraints.reading import conditions_of, frozen_constraints
 from satlife.query.wrap import Wrap, parse_wrap, wrap_of_suffix
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange

@@ -1,0 +1,1 @@
+"""The language of custom constraints. See docs/constraints.md."""
