@@ -27,7 +27,7 @@ from pathlib import Path
 import typer
 from recording import FORMAT, LARGEST_BATCH, Costs, Recorder, Recording
 
-from satlife.cli.find import read_question
+from satlife.cli.search.find import read_question
 from satlife.cli.words import protect_negative_numbers
 from satlife.query import Question, Settings
 from satlife.sat.tasks import Clauses, Job, Setting, Task

@@ -8,8 +8,8 @@ from functools import cache
 import typer
 
 from satlife import Settings
-from satlife.cli.find import read_question
 from satlife.cli.main import run
+from satlife.cli.search.find import read_question
 from satlife.cli.words import protect_negative_numbers
 from satlife.search.goal import Goal
 from satlife.search.loop import Search

@@ -13,7 +13,7 @@ from random_queries import FAMILIES, random_rule
 from searches import answers, cli, cli_json
 
 from satlife import InputError, Query
-from satlife.cli.ranges import numbers, rules_in
+from satlife.cli.search.ranges import numbers, rules_in
 from satlife.rules import parse_rule
 from satlife.sat.workers.local import Pool
 from satlife.search.sweep.implied import carried_over, is_special_case

@@ -16,11 +16,11 @@ from satlife.cli.words import operands, protect_negative_numbers
 from satlife.errors import InputError, SatlifeError
 
 # Each command is the function or Typer of the same name in the module of the same name.
-PANELS = {
-    "Search": ("find", "grid", "parent", "sweep", "resume", "status"),
-    "Solvers and CNF": ("explain", "export", "decode", "compare", "solvers"),
-    "Patterns": ("play", "run", "identify", "render"),
-    "Puzzles": ("pack", "logic", "klotski"),
+PANELS = {  # by their title in the help, and their folder
+    ("Search", "search"): ("find", "grid", "parent", "sweep", "resume", "status"),
+    ("Solvers and CNF", "cnf"): ("explain", "export", "decode", "compare", "solvers"),
+    ("Patterns", "patterns"): ("play", "run", "identify", "render"),
+    ("Puzzles", "puzzles"): ("pack", "logic", "klotski"),
 }
 # The module of each kind has `read_question`, and each of these commands is made from that.
 QUERY_KINDS = ("find", "grid", "parent")
@@ -68,12 +68,12 @@ def _dispatch(arguments: list[str]) -> None:
     if len(arguments) > 1 and named[0] in ON_ANY_QUERY and arguments[1] in QUERY_KINDS:
         # `export grid FILE` is the command `export`, with the options of `grid`.
         kind, arguments = arguments[1], [*named, *arguments[2:]]
-    app = _build(named, kind)
+    app = _build(named, f"search.{kind}")
     valued = _valued_options(app, named)
     if named == ["compare"] and kind == "find":
         words = [arguments[index] for index in operands(arguments, valued)]
         if len(words) == 2 and not words[1].isdigit():
-            app = _build(named, "cnf")
+            app = _build(named, "cnf.file")
     app(args=protect_negative_numbers(arguments, valued), prog_name="satlife")
 
 
@@ -82,7 +82,7 @@ def _valued_options(app: Any, named: list[str]) -> set[str]:
     return {name for p in parameters if not getattr(p, "is_flag", True) for name in p.opts}
 
 
-def _build(named: list[str], kind: str) -> Any:
+def _build(named: list[str], reader: str) -> Any:
     """A Click group; which package its class is from depends on the version of typer."""
     import typer
 
@@ -102,11 +102,12 @@ def _build(named: list[str], kind: str) -> Any:
 
     commands = {name: panel for panel, names in PANELS.items() for name in names}
     for name in [name for name in named if name in commands] or commands:
-        command = getattr(import_module(f"satlife.cli.{name}"), name)
+        title, folder = commands[name]
+        command = getattr(import_module(f"satlife.cli.{folder}.{name}"), name)
         if name in ON_ANY_QUERY:
-            command = command(import_module(f"satlife.cli.{kind}").read_question)
+            command = command(import_module(f"satlife.cli.{reader}").read_question)
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=commands[name])
+            app.add_typer(command, name=name, rich_help_panel=title)
         else:
-            app.command(name, rich_help_panel=commands[name])(command)
+            app.command(name, rich_help_panel=title)(command)
     return typer.main.get_command(app)

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 
 from satlife.cli.report import Exit
-from satlife.cli.resources import Resources
-from satlife.cli.sweep_report import SweepReport, check_formats
+from satlife.cli.search.resources import Resources
+from satlife.cli.search.sweep_report import SweepReport, check_formats
 from satlife.errors import SearchTimeout, SolverError
 from satlife.search.loop import Progress
 from satlife.search.request import Request

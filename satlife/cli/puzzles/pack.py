@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from satlife.cli.puzzle_shared import (
+from satlife.cli.puzzles.shared import (
     Export,
     Json,
     Report,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from satlife.cli.pattern_shared import (
+from satlife.cli.patterns.shared import (
     GENERATIONS,
     File,
     Json,

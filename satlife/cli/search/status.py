@@ -38,7 +38,7 @@ def status(path: StatePath, as_json: Json = False, as_csv: Csv = False) -> None:
 
 
 def _show_search(state: State, request: Request, as_json: bool) -> None:
-    from satlife.cli.results import Results
+    from satlife.cli.search.printer import Results
 
     # In this order, a search that ends meanwhile is not shown as finished with answers missing.
     running, journal = state.is_running(), state.journal(0)
@@ -73,7 +73,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
 
 
 def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> None:
-    from satlife.cli.sweep_report import SweepReport
+    from satlife.cli.search.sweep_report import SweepReport
     from satlife.search.sweep.table import Sweep
 
     running, sweep = state.is_running(), Sweep(request)

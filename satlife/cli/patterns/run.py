@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.pattern_shared import (
+from satlife.cli.patterns.shared import (
     GENERATIONS,
     File,
     Json,

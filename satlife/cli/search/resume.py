@@ -20,7 +20,7 @@ from satlife.cli.options import (
     solver_options,
 )
 from satlife.cli.report import note
-from satlife.cli.searching import run_search
+from satlife.cli.search.command import run_search
 from satlife.errors import InputError, quoted
 from satlife.query.checks import whole_number
 from satlife.sat.solvers.backends import BACKENDS
@@ -64,7 +64,7 @@ def _resume(
             raise InputError("--limit is for lists, and this state holds none")
         request = replace(request, limit=whole_number("the limit", limit, 0) or None)
     if request.is_sweep:
-        from satlife.cli.sweeping import run_sweep
+        from satlife.cli.search.sweeping import run_sweep
 
         raise typer.Exit(run_sweep(request, path, scheduler, as_json, as_csv, output))
     if as_csv:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from satlife.cli.compose import compose
 from satlife.cli.options import Asked, Fields, given, option, population_options
-from satlife.cli.searching import search_command
+from satlife.cli.search.command import search_command
 from satlife.errors import InputError
 from satlife.query import Query
 

@@ -9,7 +9,7 @@ from typer import Argument
 from satlife.cli.compose import compose
 from satlife.cli.options import Asked, Fields, given, option, population_options
 from satlife.cli.report import note
-from satlife.cli.searching import search_command
+from satlife.cli.search.command import search_command
 from satlife.errors import InputError, quoted
 from satlife.query import GridQuery
 from satlife.query.checks import whole_number

@@ -7,7 +7,7 @@ from typer import Argument
 from satlife.cli.compose import compose
 from satlife.cli.options import Asked, Fields, option, population_options
 from satlife.cli.report import note
-from satlife.cli.searching import search_command
+from satlife.cli.search.command import search_command
 from satlife.errors import InputError
 from satlife.query import ParentQuery
 from satlife.rules.unknown import parse_rule_or_range

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.cnf import LARGEST_CNF, CnfPath, read_question
+from satlife.cli.cnf.file import LARGEST_CNF, CnfPath, read_question
 from satlife.cli.options import Json
 from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, quoted
@@ -63,11 +63,13 @@ def decode(
         )
     if cnf.kind == KIND:
         raise typer.Exit(_decode_pattern(cnf, model, as_json))
-    raise typer.Exit(import_module(f"satlife.cli.{cnf.kind}").decode_answer(cnf, model, as_json))
+    raise typer.Exit(
+        import_module(f"satlife.cli.puzzles.{cnf.kind}").decode_answer(cnf, model, as_json)
+    )
 
 
 def _decode_pattern(cnf: CnfFile, model: bytes | None, as_json: bool) -> Exit:
-    from satlife.cli.results import Results
+    from satlife.cli.search.printer import Results
     from satlife.encode.export import decoded_answer, stored_question
     from satlife.search.goal import Goal
 

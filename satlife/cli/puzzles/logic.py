@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from satlife.cli.puzzle_shared import (
+from satlife.cli.puzzles.shared import (
     Export,
     Json,
     Report,

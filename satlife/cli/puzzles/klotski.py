@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from satlife.cli.puzzle_shared import Json, Report, counted, refuse_together
+from satlife.cli.puzzles.shared import Json, Report, counted, refuse_together
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError, quoted
 

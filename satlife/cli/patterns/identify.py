@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.pattern_shared import GENERATIONS, File, Json, RuleName, check_generations, load
+from satlife.cli.patterns.shared import GENERATIONS, File, Json, RuleName, check_generations, load
 from satlife.cli.report import json_line
 
 

@@ -24,7 +24,7 @@ from satlife.cli.options import (
     solver_options,
 )
 from satlife.cli.report import Exit, note
-from satlife.cli.resources import Resources
+from satlife.cli.search.resources import Resources
 from satlife.errors import SearchTimeout
 from satlife.search.request import CNF, DRAT, Item, Request
 
@@ -73,7 +73,7 @@ def run_search(
         resources = Resources(stack, request, state, scheduler)
         stream, deadline = resources.open_output(output, inputs), resources.deadline
 
-        from satlife.cli.results import Results
+        from satlife.cli.search.printer import Results
 
         results = Results(request.question, request.goal, request.limit, as_json, stream)
         resources.clear_progress = results.close

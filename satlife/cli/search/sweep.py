@@ -8,9 +8,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 import typer
 
-from satlife.cli import ranges
 from satlife.cli.compose import compose
-from satlife.cli.find import read_question
 from satlife.cli.options import (
     Asked,
     Csv,
@@ -25,6 +23,8 @@ from satlife.cli.options import (
     option,
     solver_options,
 )
+from satlife.cli.search import ranges
+from satlife.cli.search.find import read_question
 from satlife.errors import InputError
 from satlife.geometry import Symmetry, Transform
 from satlife.query import Question
@@ -72,7 +72,7 @@ def _sweep(
     A number may be a range (4..9, or 5..13:2 for every second) or a list (4,6,9).
     -r, -s and -t take lists.
     """
-    from satlife.cli.sweeping import run_sweep
+    from satlife.cli.search.sweeping import run_sweep
 
     if timeout_each is not None and not timeout_each > 0:
         raise InputError(f"--timeout-each must be above 0 seconds, not {timeout_each:g}")

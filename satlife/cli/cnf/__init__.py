@@ -1,0 +1,1 @@
+"""The commands for formulas and solvers."""
