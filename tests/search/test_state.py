@@ -25,7 +25,7 @@ from satlife.search.request import Item, Request
 from satlife.search.state.saved import State
 from satlife.search.state.store import Store
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 LIST = "find 6 5 --placements"
 ENDLESS = "find 14 14 9 3 1"
 

@@ -25,7 +25,7 @@ from satlife.search.goal import Goal
 from satlife.search.trial import Trial
 
 HARD = "30 30 7 2 1"  # an open problem
-EXAMPLES = Path(__file__).parents[1] / "examples" / "puzzles"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "puzzles"
 CADICAL = pytest.param(
     "cadical", marks=pytest.mark.skipif(not shutil.which("cadical"), reason="needs cadical")
 )

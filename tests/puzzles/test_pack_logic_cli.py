@@ -11,8 +11,8 @@ from pysat.solvers import Minisat22
 
 from satlife.cli.main import run
 
-EXAMPLES = Path(__file__).parent.parent / "examples" / "puzzles"
-STORED = Path(__file__).parent / "stored"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "puzzles"
+STORED = Path(__file__).parents[1] / "stored"
 EINSTEIN = (EXAMPLES / "einstein.logic").read_text()
 DOMINOES = "board: 2 x 3\nturn: yes\nshape D: 3\n##\n"
 T_SHAPES = "board: 4 x 5\nturn: yes\nshape T: 5\n###\n.#.\n"

@@ -18,7 +18,7 @@ from satlife.puzzles.klotski.table import MAGIC, NO_SOLUTION, SOLVED, MoveTable
 
 CLASSIC = parse_board("31133113322334434004")
 STUCK = parse_board("00112211223344334224")
-STORED = Path(__file__).parent / "stored" / "klotski-1.table"
+STORED = Path(__file__).parents[1] / "stored" / "klotski-1.table"
 
 
 @pytest.fixture(scope="module")

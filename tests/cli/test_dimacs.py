@@ -13,7 +13,7 @@ from pysat.formula import CNF
 from pysat.solvers import Minisat22
 from searches import SATLIFE, cli, cli_json, start
 
-STORED = Path(__file__).parent / "stored"
+STORED = Path(__file__).parents[1] / "stored"
 BLINKER = "x = 3, y = 3, rule = B3/S23\n$3o!\n"
 needs_cadical = pytest.mark.skipif(not shutil.which("cadical"), reason="needs cadical")
 

@@ -15,7 +15,7 @@ from satlife.puzzles.pack.encode import PackingFormula
 from satlife.puzzles.pack.file import parse_puzzle, puzzle_text
 from satlife.puzzles.pack.puzzle import Piece, Puzzle, Shape
 
-EXAMPLES = Path(__file__).parent.parent / "examples" / "puzzles"
+EXAMPLES = Path(__file__).parents[2] / "examples" / "puzzles"
 DOMINOES = "board: 2 x 3\nturn: yes\nshape D: 3\n##\n"
 
 

@@ -22,7 +22,7 @@ from satlife.query.constraints.reading import KEYS
 from satlife.rules import parse_rule
 from satlife.verify import WrongAnswer, verify
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 SCHEMA = json.loads(files("satlife.query").joinpath("constraints.schema.json").read_text())
 VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
 PAD = 4

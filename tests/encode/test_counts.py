@@ -9,7 +9,7 @@ from searches import answers, parse
 from satlife.search import complete, pace
 from satlife.search.goal import Goal
 
-LINES = (Path(__file__).parent / "data" / "counts.jsonl").read_text().splitlines()
+LINES = (Path(__file__).parents[1] / "data" / "counts.jsonl").read_text().splitlines()
 CASES = [json.loads(line) for line in LINES]
 
 

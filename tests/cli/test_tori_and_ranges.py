@@ -18,7 +18,7 @@ from satlife.search.goal import Goal
 from satlife.search.portfolio.tiles import wrapped_ladders
 from satlife.verify import WrongAnswer, verify
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.parametrize(

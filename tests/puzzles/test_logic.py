@@ -11,7 +11,7 @@ from satlife.puzzles.logic.encode import LogicFormula
 from satlife.puzzles.logic.file import parse_puzzle
 from satlife.puzzles.logic.puzzle import Value
 
-EINSTEIN = (Path(__file__).parent.parent / "examples/puzzles/einstein.logic").read_text()
+EINSTEIN = (Path(__file__).parents[2] / "examples/puzzles/einstein.logic").read_text()
 CATEGORIES = {"name": ("Ann", "Bob", "Cy", "Di"), "pet": ("cat", "dog", "eel", "fox")}
 HEAD = "".join(f"{name}: {', '.join(values)}\n" for name, values in CATEGORIES.items())
 MEANINGS = {

@@ -17,7 +17,7 @@ from satlife.sat.cnf import counters
 from satlife.sat.cnf.comparators import differ_somewhere, no_smaller
 from satlife.sat.cnf.formula import FALSE, TRUE, Formula
 
-FOLDER = Path(__file__).parent.parent / "encodings"
+FOLDER = Path(__file__).parents[2] / "encodings"
 SAMPLES = re.findall(r"\| \[(\w+\.cnf)\]\S* \| `(.*)` \|", (FOLDER / "README.md").read_text())
 
 

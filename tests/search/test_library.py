@@ -62,7 +62,7 @@ def test_members(name):
 
 
 def test_the_manual_runs_as_a_script_without_a_main_guard(tmp_path):
-    manual = (Path(__file__).parents[1] / "docs" / "library.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text()
     code = "".join(re.findall(r"```python\n(.*?)```", manual, re.S))
     (tmp_path / "script.py").write_text(code)
     done = subprocess.run(

@@ -13,7 +13,7 @@ from satlife.formats.reader import parse_patterns
 from satlife.search.goal import Goal
 from satlife.verify import WrongAnswer, verify
 
-PATTERNS = Path(__file__).parent.parent.parent / "shared" / "cases" / "patterns"
+PATTERNS = Path(__file__).parents[3] / "shared" / "cases" / "patterns"
 published = pytest.mark.skipif(not PATTERNS.is_dir(), reason="the published patterns are absent")
 
 BLINKER = "* * *\n* * *\n* * *\n\n0 0 0\n1 1 1\n0 0 0\n"
