@@ -112,10 +112,10 @@ def _narrowed(rng, query, start, found):
         x, y = rng.randrange(query.width), rng.randrange(query.height)
         known = {(x, y, 0, start[y * query.width + x])}
         if rng.random() < 0.3:
-            known = {(x, y, query.period - 1, query._rule.background(query.period - 1))}
+            known = {(x, y, query.period - 1, query.parsed_rule.background(query.period - 1))}
         if rng.random() < 0.4:
             known |= {(query.width - 1 - x, y, t, state) for x, y, t, state in known}
-        return replace(query, known=tuple(k for k in known if query._contains(*k[:2])))
+        return replace(query, known=tuple(k for k in known if query.contains(*k[:2])))
     bound = rng.choice(["min_population", "max_population"])
     generation = rng.choice([None, rng.randrange(query.period)])
     return replace(query, **{bound: max(found[start][0], 1)}, population_generation=generation)

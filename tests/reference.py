@@ -94,7 +94,7 @@ class Space:
                 sizes = [cells.count(int(not self.background(t))) for t, cells in enumerate(run)]
                 chosen = query.population_generation
                 size = min(sizes) if chosen is None else sizes[chosen]
-                maps = [str(m) for m in query._rule.symmetries if self.keeps(str(m))]
+                maps = [str(m) for m in query.parsed_rule.symmetries if self.keeps(str(m))]
                 if query.min_population <= size <= (query.max_population or 99):
                     form = min(self._form(phase, name) for phase in phases for name in maps)
                     found[bytes(sum(run, ()))] = size, form

@@ -47,7 +47,7 @@ class Wanted:
                 raise InputError("--limit is for lists, and the config asks for reduce_max")
             return Wanted(Goal.MINIMIZE)
         if self.goal is None:
-            matters = asked.question._position_matters
+            matters = asked.question.position_matters
             return replace(self, goal=Goal.PLACEMENTS if matters else Goal.OBJECTS)
         return self
 

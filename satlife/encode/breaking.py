@@ -29,9 +29,9 @@ def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
     own = problem.sites(x[:, None], y[:, None], t)
 
     def image(mirror: Transform, start: int) -> Sites:
-        u, v = query._in_box(mirror)(x[:, None], y[:, None])
+        u, v = query.in_box(mirror)(x[:, None], y[:, None])
         later = problem.sites(u, v, (t + start) % query.period)
-        wrapped = problem.sites(*query._repeat(u, v), (t + start) % query.period)
+        wrapped = problem.sites(*query.repeat(u, v), (t + start) % query.period)
         return np.where(t + start < query.period, later, wrapped)
 
     def compare(variables: Variables) -> None:
@@ -52,7 +52,7 @@ def note_no_breaking(problem: Problem, why: str) -> None:
 
 def usable_starts(problem: Problem, query: Query, nears_an_edge: bool) -> range:
     """The generations whose number that of generation 0 is compared with."""
-    starts = range(0, query.period, len(query._backgrounds))
+    starts = range(0, query.period, len(query.backgrounds))
     obstacle = against_time_step(query)
     if nears_an_edge:
         obstacle = "the pattern moves, so a later start may not fit the box"
@@ -65,7 +65,7 @@ def usable_starts(problem: Problem, query: Query, nears_an_edge: bool) -> range:
 
 def usable_mirrors(problem: Problem, query: Query) -> list[Transform]:
     """One usable reflection or turn for each different image, the identity first."""
-    group = query._symmetry.elements
+    group = query.group.elements
     mirrors = [Transform.IDENTITY]
     unusable: dict[str, list[str]] = {}
     for mirror in Transform:
@@ -94,7 +94,7 @@ def _add_front(
         no_start = "the ship does not fly straight at the front"
     if not no_start and compares_generations and scan.order == "diagonal":
         no_start = "in diagonal order it does not follow from the comparison of generations"
-    generations = query.period if no_start else len(query._rule.backgrounds)
+    generations = query.period if no_start else len(query.parsed_rule.backgrounds)
     line = 0 if no_start or speed is None else max(speed - 1, 0)
 
     when = "generation 0" if generations == 1 else f"one of generations 0 to {generations - 1}"

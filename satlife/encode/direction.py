@@ -23,8 +23,8 @@ def choose_scan(query: Query, order: str) -> Scan:
 def _toward_travel(query: Query, order: str) -> Scan:
     right, bottom = query.dx < 0, query.dy < 0
     if order == "diagonal":
-        maps = {query._transform, *query._symmetry.elements}
-        if query._banded or Transform.FLIP_DIAGONAL in maps:
+        maps = {query.parsed_transform, *query.group.elements}
+        if query.banded or Transform.FLIP_DIAGONAL in maps:
             right = bottom = query.dx + query.dy < 0
         elif Transform.FLIP_ANTIDIAGONAL in maps:
             right, bottom = query.dx < query.dy, query.dx >= query.dy
@@ -35,7 +35,7 @@ def _toward_travel(query: Query, order: str) -> Scan:
 
 def _cost(query: Query, scan: Scan) -> tuple[float, int]:
     """The free cells of a line, which the work grows with exponentially; then the tie-breaker."""
-    band = 2 * query.diagonal_width - 1 if query._banded else query.width + query.height
+    band = 2 * query.diagonal_width - 1 if query.banded else query.width + query.height
     length: float = {
         "row": min(query.width, band),
         "column": min(query.height, band),
@@ -43,12 +43,12 @@ def _cost(query: Query, scan: Scan) -> tuple[float, int]:
         "diagonal": min(1.4 * min(query.width, query.height), band),
     }[scan.order]
     slide = scan.slide
-    mirrored = any(element(*slide) == slide for element in query._symmetry.elements[1:])
+    mirrored = any(element(*slide) == slide for element in query.group.elements[1:])
     if mirrored or folds_lines(query, slide):
         length /= 2
     if _is_sideways(query, scan):
         # A glide ties each of these lines to one at the other side.
-        glides = query._transform not in query._symmetry.elements
+        glides = query.parsed_transform not in query.group.elements
         length *= _SIDEWAYS * (2 if glides else 1)
     elif against_slide(query, slide):
         length += 0.9
@@ -59,6 +59,6 @@ def _cost(query: Query, scan: Scan) -> tuple[float, int]:
 def _is_sideways(query: Query, scan: Scan) -> bool:
     """Whether the ship flies along an axis, and the scan does not meet it head on."""
     step = query.dx, query.dy
-    if step.count(0) != 1 or query._transform(*step) != step:
+    if step.count(0) != 1 or query.parsed_transform(*step) != step:
         return False
     return scan.order != ("column" if query.dx else "row")

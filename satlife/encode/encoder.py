@@ -52,7 +52,7 @@ def encode(
 ) -> Encoding:
     """The cells' numbers depend on neither the population bounds nor the objective, so a cube
     means the same in each formula of an optimisation."""
-    settings._check_size(question._size)
+    settings.check_size(question.size)
     problem = lower(question, settings)
     formula = Formula(check_time)
     variables = number_sites(problem, formula)

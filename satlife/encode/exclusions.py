@@ -23,11 +23,11 @@ def exclude_empty(variables: Variables, x: Sites, y: Sites) -> None:
 
 def exclude_shorter_periods(variables: Variables, query: Query, x: Sites, y: Sites) -> None:
     problem = variables.problem
-    for prime in prime_factors(query.period // len(query._rule.backgrounds)):
+    for prime in prime_factors(query.period // len(query.parsed_rule.backgrounds)):
         for motion in _roots(query, prime):
             # The cells of generation 0 that no cell of the box comes from must be empty too.
             u, v = motion.inverse(x, y)
-            beyond = ~query._contains(u, v)
+            beyond = ~query.contains(u, v)
             u, v = problem.scan.sort(np.append(x, u[beyond]), np.append(y, v[beyond]))
             later = variables.digits(problem.sites(u, v, query.period // prime))
             start = variables.digits(problem.sites(*motion(u, v), 0))
@@ -44,11 +44,11 @@ def prime_factors(number: int) -> Iterator[int]:
 
 def _roots(query: Query, prime: int) -> Iterator[Motion]:
     """Each map by which generation P / prime could repeat generation 0."""
-    repeat, reach = query._repeat, max(query.width, query.height)
+    repeat, reach = query.repeat, max(query.width, query.height)
     shifts = np.mgrid[-reach : 2 * reach, -reach : 2 * reach].reshape(2, -1)
-    if query._transform is Transform.IDENTITY:
+    if query.parsed_transform is Transform.IDENTITY:
         shifts = np.array([[query.dx // prime], [query.dy // prime]])
-    for power in query._transform.powers:
+    for power in query.parsed_transform.powers:
         # Their commutator is a shift that fixes the pattern, so the two maps must commute.
         one_way = np.array(repeat(*shifts))
         other_way = shifts + np.array(power(repeat.dx, repeat.dy))[:, None]
@@ -62,15 +62,15 @@ def _roots(query: Query, prime: int) -> Iterator[Motion]:
 
 def exclude_more_symmetry(variables: Variables, query: Query) -> None:
     """Pushed into a corner, the pattern must differ from each image of it pushed there too."""
-    group = query._symmetry.elements
+    group = query.group.elements
     # Symmetry under R270 is that under R90, which in turn implies that under R180.
     implied = {Transform.R270} if Transform.R180 in group else {Transform.R270, Transform.R90}
     others = [other for other in Transform if other not in group and other not in implied]
-    if query._transform is Transform.IDENTITY:
+    if query.parsed_transform is Transform.IDENTITY:
         others = [other for other in others if other(query.dx, query.dy) == (query.dx, query.dy)]
     if not others:
         return
-    if set(others) <= set(query._rule.symmetries):
+    if set(others) <= set(query.parsed_rule.symmetries):
         t, y, x = np.mgrid[:1, : query.height, : query.width]
     else:
         t, y, x = np.mgrid[: query.period + 1, -1 : query.height + 1, -1 : query.width + 1]

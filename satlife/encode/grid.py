@@ -11,20 +11,20 @@ from satlife.query.tokens import CONSTANT, FRESH, Token
 
 
 def lower_grid(query: GridQuery, settings: Settings) -> Problem:
-    scan = narrow_scan(query._width, query._height, settings.order)
-    problem = Problem(query._rule, scan, query._generations, query._margin, query._backgrounds)
+    scan = narrow_scan(query.width, query.height, settings.order)
+    problem = Problem(query.parsed_rule, scan, query.generations, query.padding, query.backgrounds)
     problem.ordered = False
-    problem.generations = problem.box(query._generations)
+    problem.generations = problem.box(query.generations)
     inside = problem.within(0)
     every_site = np.arange(len(inside))
-    known = query._tile_is_known
+    known = query.tile_is_known
     problem.decoded = problem.generations if known else every_site.reshape(problem.shape)
 
     numbers = {CONSTANT: 0}
-    tile = _numbered(query._tile, numbers)
+    tile = _numbered(query.tile, numbers)
     period, height, width, _ = tile.shape
     table = tile[problem.t % period, problem.y % height, problem.x % width]
-    table[problem.generations] = _numbered(query._tokens, numbers)
+    table[problem.generations] = _numbered(query.tokens, numbers)
     name, negated, exempt = table.T
     problem.pin(every_site[name == 0], negated[name == 0])
     _, first, name_of = np.unique(name, return_index=True, return_inverse=True)
@@ -38,11 +38,11 @@ def lower_grid(query: GridQuery, settings: Settings) -> Problem:
 
     def locate(x: Sites, y: Sites, t: Sites) -> Sites:
         """A cell of the background is read in the tile at the margin's top-left corner."""
-        held = (x >= 0) & (x < query._width) & (y >= 0) & (y < query._height)
+        held = (x >= 0) & (x < query.width) & (y >= 0) & (y < query.height)
         x, y = np.where(held, x, x % width - width), np.where(held, y, y % height - height)
         return problem.sites(x, y, t)
 
-    add_conditions(problem, query._conditions, locate)
+    add_conditions(problem, query.conditions, locate)
     problem.notes.append(Note("all", False, "a grid fixes the place and time of every cell"))
     return problem
 

@@ -24,20 +24,20 @@ _Term = Site | int  # a site of the box, or the state of one that is known to be
 def keeps_constraints(query: Query, motion: Motion, later: int = 0, slides: bool = False) -> bool:
     """The moved pattern has at each cell what the old one had at `motion(cell)`, `later`
     generations on. If it `slides`, the old one's cells that are not read are empty."""
-    conditions = query._conditions
+    conditions = query.conditions
     if not conditions:
         return True
     if sum(len(condition.rows) for condition in conditions) > MOST_ROWS:
         return False
-    frame, back = query._frame, motion.inverse
+    frame, back = query.frame, motion.inverse
 
     def term(site: Site) -> _Term:
-        x, y = query._fold(*site[:2])
-        return (x, y, site[2]) if query._contains(x, y) else frame.background(site[2])
+        x, y = query.fold(*site[:2])
+        return (x, y, site[2]) if query.contains(x, y) else frame.background(site[2])
 
     def old(site: Site) -> _Term:
         found = term(site)
-        if slides and not isinstance(found, int) and not query._is_free(*back(*found[:2])):
+        if slides and not isinstance(found, int) and not query.is_free(*back(*found[:2])):
             return frame.background(site[2])
         return found
 
@@ -54,7 +54,7 @@ def folds_lines(query: Query, slide: tuple[int, int]) -> bool:
     """Whether the constraints tie most cells to another in, or next to, their line of a scan."""
     tied = {
         site
-        for condition in query._conditions
+        for condition in query.conditions
         if condition.kind is Kind.EQUAL
         for a, b in condition.rows[:MOST_ROWS]
         if a != b and a[2] == b[2] == 0

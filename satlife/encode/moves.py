@@ -13,13 +13,13 @@ from satlife.query import Query
 def against_slide(query: Query, slide: tuple[int, int]) -> str | None:
     if query.known:
         return "known cells would move with a slide"
-    if (wrap := query._wrap) and ((wrap.in_x and slide[0]) or (wrap.in_y and slide[1])):
+    if (wrap := query.parsed_wrap) and ((wrap.in_x and slide[0]) or (wrap.in_y and slide[1])):
         return "the box wraps that way"
-    if query._transform(*slide) != slide:
+    if query.parsed_transform(*slide) != slide:
         return f"the transform {query.transform} does not allow a slide toward the front"
-    if any(element(*slide) != slide for element in query._symmetry.elements):
+    if any(element(*slide) != slide for element in query.group.elements):
         return f"the symmetry {query.symmetry} does not allow a slide toward the front"
-    if query._banded and slide[0] != slide[1]:
+    if query.banded and slide[0] != slide[1]:
         return "a slide toward the front would leave the diagonal band"
     if not keeps_constraints(query, Motion(dx=-slide[0], dy=-slide[1]), slides=True):
         return "a slide toward the front changes the constraints"
@@ -28,23 +28,23 @@ def against_slide(query: Query, slide: tuple[int, int]) -> str | None:
 
 def against_mirror(query: Query, mirror: Transform) -> str | None:
     """For any reflection or turn about the centre of the box."""
-    if mirror not in query._rule.symmetries:
+    if mirror not in query.parsed_rule.symmetries:
         return "the rule lacks it"
-    if not query._keeps_box(mirror):
+    if not query.keeps_box(mirror):
         return "the box is not square"
-    if not query._keeps_band(mirror):
+    if not query.keeps_band(mirror):
         return "it does not keep the band"
-    if query._wrap and not query._wrap.is_kept_by(mirror):
+    if query.parsed_wrap and not query.parsed_wrap.is_kept_by(mirror):
         return "it changes how the edges are joined"
     if mirror(query.dx, query.dy) != (query.dx, query.dy):
         return "it changes the displacement"
-    if mirror @ query._transform != query._transform @ mirror:
+    if mirror @ query.parsed_transform != query.parsed_transform @ mirror:
         return "it does not commute with the transform"
-    group = set(query._symmetry.elements)
+    group = set(query.group.elements)
     if {mirror @ element @ mirror.inverse for element in group} != group:
         return "it changes the symmetry"
-    motion = query._in_box(mirror)
-    known = {cell for cell in query.known if query._contains(*cell[:2])}
+    motion = query.in_box(mirror)
+    known = {cell for cell in query.known if query.contains(*cell[:2])}
     if {(*motion(x, y), t, state) for x, y, t, state in known} != known:
         return "it changes the known cells"
     if not keeps_constraints(query, motion):
@@ -59,13 +59,13 @@ def against_time_step(query: Query) -> str | None:
     if query.population_generation is not None and query.period > 1:
         return "the population of one generation is chosen"
     # A symmetry that the rule has persists by itself. Any other must come back with each period.
-    held = set(query._rule.symmetries)
-    asked = {query._in_box(element) for element in query._symmetry.elements}
-    if not held >= set(query._symmetry.elements) and set(query._symmetries_of_start) != asked:
+    held = set(query.parsed_rule.symmetries)
+    asked = {query.in_box(element) for element in query.group.elements}
+    if not held >= set(query.group.elements) and set(query.symmetries_of_start) != asked:
         return "later generations may lose the symmetry, which the rule lacks"
-    moving = query._repeat != query._in_box(Transform.IDENTITY)
+    moving = query.repeat != query.in_box(Transform.IDENTITY)
     if query.skip_subsymmetry and moving and held != set(Transform):
         return "later generations may gain a symmetry that the rule lacks"
-    if not keeps_constraints(query, Motion(), later=len(query._backgrounds)):
+    if not keeps_constraints(query, Motion(), later=len(query.backgrounds)):
         return "a later start changes the constraints"
     return None

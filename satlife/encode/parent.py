@@ -15,20 +15,20 @@ from satlife.sat.cnf.comparators import no_smaller
 
 
 def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
-    width, height, margin = query._width, query._height, query._margin
+    width, height, margin = query.width, query.height, query.padding
     scan = narrow_scan(width, height, settings.order)
-    problem = Problem(query._rule, scan, query.generations + 1, 2, query._backgrounds)
+    problem = Problem(query.parsed_rule, scan, query.generations + 1, 2, query.backgrounds)
     problem.ordered = False
     problem.decoded = problem.generations = problem.box(query.generations + 1)
     target = np.array([[-1 if s is None else s for s in row] for row in query.target])
     final = problem.generations[-1, margin : height - margin, margin : width - margin]
     problem.pin(final[target >= 0], target[target >= 0])
 
-    if query._is_free:
+    if query.is_free:
         matters = np.zeros(problem.shape, bool)
         matters[-1].flat[final[target >= 0] % matters[-1].size] = True
         for t in reversed(range(query.generations)):
-            for dx, dy in (*query._rule.neighbourhood, (0, 0)):
+            for dx, dy in (*query.parsed_rule.neighbourhood, (0, 0)):
                 matters[t] |= np.roll(matters[t + 1], (dy, dx), (0, 1))
         free = matters.ravel()
         problem.steps = free & (problem.t > 0)
@@ -42,7 +42,7 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
 
     mirrors = [
         mirror
-        for mirror in query._rule.symmetries[1:]
+        for mirror in query.parsed_rule.symmetries[1:]
         if settings.breaking and np.array_equal(transformed(target, mirror), target)
     ]
     problem.conditions.append(partial(_compare, problem.generations[0], mirrors))

@@ -13,15 +13,15 @@ from satlife.query import Query, Settings
 
 
 def lower_periodic(query: Query, settings: Settings) -> Problem:
-    period, wrap = query.period, query._wrap
+    period, wrap = query.period, query.parsed_wrap
     if wrap:
         problem, own = wrapped.wrapped_problem(query, wrap, settings.order)
     else:
         scan = choose_scan(query, settings.order)
-        problem = Problem(query._rule, scan, period + 1, 2, query._backgrounds)
+        problem = Problem(query.parsed_rule, scan, period + 1, 2, query.backgrounds)
         own = np.ones(len(problem.t), bool)
     x, y, t = problem.x, problem.y, problem.t
-    inside, near = query._contains(x, y), own & problem.within(1)
+    inside, near = query.contains(x, y), own & problem.within(1)
     first, last = own & (t == 0), own & (t == period)
 
     empty = (own & np.where(last, ~near, ~inside)).nonzero()[0]
@@ -31,24 +31,24 @@ def lower_periodic(query: Query, settings: Settings) -> Problem:
         problem.pin(problem.sites(known_x, known_y, known_t), state)
 
     # Both ways round: each of the two layers may reach beyond the other.
-    problem.tie(last.nonzero()[0], problem.sites(*query._repeat(x[last], y[last]), 0))
-    back = query._repeat.inverse(x[first], y[first])
+    problem.tie(last.nonzero()[0], problem.sites(*query.repeat(x[last], y[last]), 0))
+    back = query.repeat.inverse(x[first], y[first])
     problem.tie(first.nonzero()[0], problem.sites(*back, period))
     problem.copies = last | ~own
 
     problem.steps = near & ~first
     line, place = problem.scan.keys(x, y)
-    for element in query._symmetry.elements[1:]:
-        images = problem.sites(*query._in_box(element)(x, y), t)
+    for element in query.group.elements[1:]:
+        images = problem.sites(*query.in_box(element)(x, y), t)
         problem.tie(own.nonzero()[0], images[own])
-        if element in query._rule.symmetries:
+        if element in query.parsed_rule.symmetries:
             # The step at the image says the same; keep whichever comes first.
             same_line = line == line[images]
             problem.steps &= np.where(same_line, place <= place[images], line < line[images])
 
     problem.decoded = problem.generations = problem.box(period)
     problem.projection = problem.generations[0]
-    add_conditions(problem, query._conditions, problem.sites)
+    add_conditions(problem, query.conditions, problem.sites)
 
     cells = problem.scan.sort(x[inside & first], y[inside & first])
     problem.conditions.append(lambda v: exclusions.exclude_empty(v, *cells))

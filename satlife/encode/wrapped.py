@@ -34,7 +34,7 @@ def wrapped_problem(query: Query, wrap: Wrap, order: str) -> tuple[Problem, np.n
         order = "row" if rows <= columns else "column"
     scan = Scan(order, query.width, query.height, query.dx < 0, query.dy < 0)
     # No step reads the third ring, so its corner can stand for all that is far from the box.
-    problem = Problem(query._rule, scan, query.period + 1, 3, query._backgrounds)
+    problem = Problem(query.parsed_rule, scan, query.period + 1, 3, query.backgrounds)
     problem.fold = lambda x, y: _nearest(wrap, x, y)
     sites, homes = np.arange(len(problem.t)), problem.sites(problem.x, problem.y, problem.t)
     read = problem.within(2)
@@ -59,10 +59,10 @@ def _nearest(wrap: Wrap, x: Sites, y: Sites) -> tuple[Sites, Sites]:
 def exclude_shifted_copies(variables: Variables, query: Query, x: Sites, y: Sites) -> None:
     """No shorter period. A pattern may equal its own shift here, so every shift is a candidate."""
     problem = variables.problem
-    for prime in prime_factors(query.period // len(query._backgrounds)):
+    for prime in prime_factors(query.period // len(query.backgrounds)):
         for motion in _candidates(query, prime):
             u, v = motion.inverse(x, y)
-            beyond = ~query._is_free(u, v)
+            beyond = ~query.is_free(u, v)
             u, v = np.append(x, u[beyond]), np.append(y, v[beyond])
             later = variables.digits(problem.sites(u, v, query.period // prime))
             start = variables.digits(problem.sites(*motion(u, v), 0))
@@ -70,7 +70,7 @@ def exclude_shifted_copies(variables: Variables, query: Query, x: Sites, y: Site
 
 
 def _candidates(query: Query, prime: int) -> Iterator[Motion]:
-    wrap = query._wrap
+    wrap = query.parsed_wrap
     assert wrap is not None
     xs, ys = (
         range(size) if joined else range(-size - abs(shift), size + abs(shift) + 1)
@@ -80,11 +80,11 @@ def _candidates(query: Query, prime: int) -> Iterator[Motion]:
         )
     )
     along_x, along_y = wrap.periods[0]
-    for power, dx, dy in product(query._transform.powers, xs, ys):
+    for power, dx, dy in product(query.parsed_transform.powers, xs, ys):
         # On a tube, the pattern can only equal a shift of itself that runs round the tube.
         across = (prime * dx - query.dx) * along_y - (prime * dy - query.dy) * along_x
-        if wrap.is_torus or query._transform is not Transform.IDENTITY or not across:
-            yield Motion(dx=dx, dy=dy) @ query._in_box(power)
+        if wrap.is_torus or query.parsed_transform is not Transform.IDENTITY or not across:
+            yield Motion(dx=dx, dy=dy) @ query.in_box(power)
 
 
 def add_wrapped_breaking(problem: Problem, query: Query, wrap: Wrap, x: Sites, y: Sites) -> None:
@@ -105,10 +105,10 @@ def add_wrapped_breaking(problem: Problem, query: Query, wrap: Wrap, x: Sites, y
     x, y = x[:bits], y[:bits]
 
     def image(start: int, mirror: Transform, shift: tuple[int, int]) -> Sites:
-        u, v = query._in_box(mirror)(x[:, None] + shift[0], y[:, None] + shift[1])
+        u, v = query.in_box(mirror)(x[:, None] + shift[0], y[:, None] + shift[1])
         t = np.arange(query.period) + start
         later = problem.sites(u, v, t % query.period)
-        repeated = problem.sites(*query._repeat(u, v), t % query.period)
+        repeated = problem.sites(*query.repeat(u, v), t % query.period)
         return np.where(t < query.period, later, repeated)
 
     def compare(variables: Variables) -> None:
@@ -137,7 +137,7 @@ def _shifts(problem: Problem, query: Query, wrap: Wrap) -> list[tuple[int, int]]
             (wrap.height, _turns_in_y(wrap), Motion(dy=1)),
         )
     )
-    maps = (query._transform, *query._symmetry.elements)
+    maps = (query.parsed_transform, *query.group.elements)
     shifts = [
         shift
         for shift in product(xs, ys)
@@ -173,7 +173,7 @@ def _add_front(
         return
     # Only the first cell in search order can be brought to the start of time as well.
     early = any_start and (len(sides) == 2 or sides == [scan.order])
-    generations = np.arange(len(query._backgrounds) if early else query.period)
+    generations = np.arange(len(query.backgrounds) if early else query.period)
     where = (
         "the first cell is occupied" if len(sides) == 2 else f"the first {sides[0]} holds a cell"
     )

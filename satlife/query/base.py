@@ -15,19 +15,19 @@ _UNKNOWN_RULE_WEIGHT = 4
 
 @dataclass(frozen=True, kw_only=True)
 class Question(PopulationBounds):
-    """The underscored members are for the rest of the package; they are not part of the API."""
+    """Only the fields are public. The other members serve the rest of the package."""
 
     rule: str = "B3/S23"
 
     @cached_property
-    def _rule(self) -> Rule:
+    def parsed_rule(self) -> Rule:
         """A RuleRange, if the rule is unknown."""
         return parse_rule_or_range(str(self.rule))
 
     @property
-    def _backgrounds(self) -> tuple[int, ...]:
+    def backgrounds(self) -> tuple[int, ...]:
         """The states that count as empty, from generation 0 round."""
-        return self._rule.backgrounds
+        return self.parsed_rule.backgrounds
 
     @property
     def _sites(self) -> int:
@@ -35,23 +35,23 @@ class Question(PopulationBounds):
         raise NotImplementedError
 
     @property
-    def _size(self) -> int:
+    def size(self) -> int:
         """The cells to encode, each counted once per state but dead."""
-        unknown = isinstance(self._rule, RuleRange)
-        return self._sites * (_UNKNOWN_RULE_WEIGHT if unknown else self._rule.states - 1)
+        unknown = isinstance(self.parsed_rule, RuleRange)
+        return self._sites * (_UNKNOWN_RULE_WEIGHT if unknown else self.parsed_rule.states - 1)
 
     @property
-    def _impossible(self) -> str | None:
+    def impossible(self) -> str | None:
         """Why there is no answer, if that is plain without a search."""
         return None
 
     @property
-    def _none_means(self) -> str | None:
+    def none_means(self) -> str | None:
         """What it proves if there is no answer, where that needs saying."""
         return None
 
     @property
-    def _position_matters(self) -> bool:
+    def position_matters(self) -> bool:
         return True
 
     def _store(self, **fields: object) -> None:

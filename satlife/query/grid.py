@@ -39,10 +39,10 @@ class GridQuery(Question):
     constraints: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
-        if self._rule.states > 2:
+        if self.parsed_rule.states > 2:
             raise InputError(f"a grid's cells are 0 or 1, so it cannot use the rule {self.rule}")
         self._store(
-            rule=self._rule.name,
+            rule=self.parsed_rule.name,
             cells=tidy_layers(self.cells, "the grid"),
             population_generation=self.population_generation or 0,
             constraints=frozen_constraints(self.constraints),
@@ -56,70 +56,70 @@ class GridQuery(Question):
         for name in ("max_change", "max_growth", "max_decay"):
             if (limit := getattr(self, name)) is not None:
                 self._store(**{name: whole_number(name.replace("_", " "), limit, 0)})
-                if self._generations < 2:
+                if self.generations < 2:
                     raise InputError(f"{name.replace('_', ' ')} needs at least two generations")
-        self._check_population(self._generations)
-        _ = self._conditions
+        self._check_population(self.generations)
+        _ = self.conditions
 
     @property
-    def _generations(self) -> int:
+    def generations(self) -> int:
         return len(self.cells)
 
     @property
-    def _height(self) -> int:
+    def height(self) -> int:
         return len(self.cells[0])
 
     @property
-    def _width(self) -> int:
+    def width(self) -> int:
         return self.cells[0][0].count(" ") + 1
 
     @cached_property
-    def _tokens(self) -> list[list[list[Token]]]:
+    def tokens(self) -> list[list[list[Token]]]:
         return tokens_of(tuple(map(tuple, self.cells)))
 
     @cached_property
-    def _tile(self) -> list[list[list[Token]]]:
+    def tile(self) -> list[list[list[Token]]]:
         """The background, which repeats in x, y and t from the grid's top-left cell."""
-        default = [[str(state)] for state in self._rule.backgrounds]
+        default = [[str(state)] for state in self.parsed_rule.backgrounds]
         return tokens_of(tuple(map(tuple, self.background or default)))
 
     @cached_property
-    def _tile_is_known(self) -> bool:
-        return all(token.name == CONSTANT for layer in self._tile for row in layer for token in row)
+    def tile_is_known(self) -> bool:
+        return all(token.name == CONSTANT for layer in self.tile for row in layer for token in row)
 
     @cached_property
-    def _has_exemptions(self) -> bool:
+    def has_exemptions(self) -> bool:
         return any("'" in row for layer in self.cells[1:] for row in layer)
 
     @property
-    def _is_plain(self) -> bool:
+    def is_plain(self) -> bool:
         """Whether an answer is just its generation 0, run in an empty plane."""
-        return self.background is None and not self._has_exemptions
+        return self.background is None and not self.has_exemptions
 
     @property
-    def _margin(self) -> int:
+    def padding(self) -> int:
         """Enough background for the neighbours of the ring, and for one whole tile."""
-        return max(2, len(self._tile[0]), len(self._tile[0][0]))
+        return max(2, len(self.tile[0]), len(self.tile[0][0]))
 
     @property
-    def _backgrounds(self) -> tuple[int, ...]:
+    def backgrounds(self) -> tuple[int, ...]:
         """As in LLS, a population is the number of live cells, whatever surrounds them."""
         return (DEAD,)
 
     @property
     def _sites(self) -> int:
-        around = 2 * self._margin
-        return (self._width + around) * (self._height + around) * self._generations
+        around = 2 * self.padding
+        return (self.width + around) * (self.height + around) * self.generations
 
     @cached_property
-    def _conditions(self) -> list[Condition]:
-        width, height = self._width, self._height
+    def conditions(self) -> list[Condition]:
+        width, height = self.width, self.height
 
         def is_free(x: int, y: int) -> bool:
             return self.background is not None or (0 <= x < width and 0 <= y < height)
 
-        cycle = self._rule.backgrounds if self.background is None else (DEAD,)
-        frame = Frame(width, height, self._generations, 2, cycle, None, is_free)
+        cycle = self.parsed_rule.backgrounds if self.background is None else (DEAD,)
+        frame = Frame(width, height, self.generations, 2, cycle, None, is_free)
         return [*self._options(frame), *conditions_of(self.constraints, frame)]
 
     def _options(self, frame: Frame) -> Iterator[Condition]:
@@ -136,7 +136,7 @@ class GridQuery(Question):
         for pair in self.differ:
             name = "the difference of generations {} and {}".format(*pair)
             yield Condition(name, Kind.NOT_EQUAL, frame.histories(frame.box(), pair))
-        for t in range(1, self._generations):
+        for t in range(1, self.generations):
             for name, limit, kind, times in (
                 ("change", self.max_change, Kind.CHANGES, (0, t)),
                 ("growth", self.max_growth, Kind.GROWTH, (0, t)),
@@ -150,10 +150,10 @@ class GridQuery(Question):
         if not hasattr(pair, "__len__") or len(pair) != 2:
             raise InputError(f"generations that must differ come in twos, not {quoted(pair)}")
         first, second = (whole_number("a generation", t, 0) for t in pair)
-        if max(first, second) >= self._generations:
+        if max(first, second) >= self.generations:
             raise InputError(
                 f"there is no generation {max(first, second)} to differ: "
-                f"they run from 0 to {self._generations - 1}"
+                f"they run from 0 to {self.generations - 1}"
             )
         if first == second:
             raise InputError(f"generation {first} cannot differ from itself")

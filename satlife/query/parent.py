@@ -31,7 +31,7 @@ class ParentQuery(Question):
 
     def __post_init__(self) -> None:
         self._store(
-            rule=self._rule.name,
+            rule=self.parsed_rule.name,
             generations=whole_number("the number of generations", self.generations, 1),
             outside=one_of("outside", self.outside, ("dead", "free")),
             population_generation=self.population_generation or 0,
@@ -40,52 +40,52 @@ class ParentQuery(Question):
         self._check_population(self.generations + 1)
         if self.margin is not None:
             self._store(margin=whole_number("the margin", self.margin, 0))
-        if self._is_free and self.margin is not None:
+        if self.is_free and self.margin is not None:
             raise InputError("with a free outside nothing confines the ancestor; drop the margin")
-        if self._is_free and self.population_generation:
+        if self.is_free and self.population_generation:
             raise InputError("with a free outside, only generation 0 has a population to bound")
-        if self.generations % (cycle := len(self._backgrounds)):
+        if self.generations % (cycle := len(self.backgrounds)):
             raise InputError(
                 f"the background of {self.rule} repeats every {cycle} generations, so go back a "
                 f"multiple of {cycle}, not {self.generations}, or use a free outside"
             )
 
     @property
-    def _is_free(self) -> bool:
+    def is_free(self) -> bool:
         return self.outside == "free"
 
     @property
-    def _margin(self) -> int:
+    def padding(self) -> int:
         return self.generations if self.margin is None else self.margin
 
     @property
-    def _width(self) -> int:
+    def width(self) -> int:
         """Of the ancestor's box."""
-        return len(self.target[0]) + 2 * self._margin
+        return len(self.target[0]) + 2 * self.padding
 
     @property
-    def _height(self) -> int:
-        return len(self.target) + 2 * self._margin
+    def height(self) -> int:
+        return len(self.target) + 2 * self.padding
 
     @property
-    def _backgrounds(self) -> tuple[int, ...]:
-        return (DEAD,) if self._is_free else self._rule.backgrounds
+    def backgrounds(self) -> tuple[int, ...]:
+        return (DEAD,) if self.is_free else self.parsed_rule.backgrounds
 
     @property
     def _sites(self) -> int:
-        return (self._width + 4) * (self._height + 4) * (self.generations + 1)
+        return (self.width + 4) * (self.height + 4) * (self.generations + 1)
 
     @property
-    def _none_means(self) -> str:
+    def none_means(self) -> str:
         back = (
             "parent" if self.generations == 1 else f"ancestor {self.generations} generations back"
         )
         bounded = self.min_population or self.max_population is not None
         claim = f"there is no {back}{' of that population' if bounded else ''}"
-        rules = " in any of these rules" if isinstance(self._rule, RuleRange) else ""
-        if not self._is_free:
+        rules = " in any of these rules" if isinstance(self.parsed_rule, RuleRange) else ""
+        if not self.is_free:
             return (
-                f"{claim}{rules} within a margin of {self._margin}. That holds only for this "
+                f"{claim}{rules} within a margin of {self.padding}. That holds only for this "
                 "margin: a wider one, or a free outside, may have one"
             )
         if self.generations == 1 and not bounded:
@@ -96,7 +96,7 @@ class ParentQuery(Question):
         if isinstance(self.target, str) or not hasattr(self.target, "__len__"):
             raise InputError(f"the target must be a list of rows, not {quoted(self.target)}")
         rows: list[tuple[int | None, ...]] = []
-        states = {state: state for state in (None, *range(self._rule.states))}
+        states = {state: state for state in (None, *range(self.parsed_rule.states))}
         for number, row in enumerate(self.target, 1):
             try:
                 marks = map(_MARKS.__getitem__, row) if isinstance(row, str) else row

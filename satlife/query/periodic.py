@@ -54,103 +54,105 @@ class Query(Question):
             dx=whole_number("dx", self.dx),
             dy=whole_number("dy", self.dy),
             diagonal_width=whole_number("the diagonal width", self.diagonal_width, 0),
-            symmetry=str(self._symmetry),
-            transform=str(self._transform),
+            symmetry=str(self.group),
+            transform=str(self.parsed_transform),
             constraints=frozen_constraints(self.constraints),
         )
         self._take_wrap()
-        self._store(rule=self._rule.name)
+        self._store(rule=self.parsed_rule.name)
         self._store(known=self._checked_known())
         self._check_population(self.period)
         self._check_maps()
-        cycle = len(self._backgrounds)
+        cycle = len(self.backgrounds)
         if self.period % cycle:
             raise InputError(
                 f"the background of {self.rule} repeats every {cycle} generations, "
                 f"so the period must be a multiple of {cycle}, not {self.period}"
             )
-        _ = self._conditions
-
-    # The underscored members are for the rest of the package; they are not part of the API.
+        _ = self.conditions
 
     @cached_property
-    def _wrap(self) -> Wrap | None:
+    def parsed_wrap(self) -> Wrap | None:
         return parse_wrap(self.wrap or "", self.width, self.height)
 
     @property
-    def _backgrounds(self) -> tuple[int, ...]:
+    def backgrounds(self) -> tuple[int, ...]:
         """A torus has no outside, so there empty is dead in every generation."""
-        return (DEAD,) if self._wrap and self._wrap.is_torus else self._rule.backgrounds
+        return (
+            (DEAD,)
+            if self.parsed_wrap and self.parsed_wrap.is_torus
+            else self.parsed_rule.backgrounds
+        )
 
     @cached_property
-    def _frame(self) -> Frame:
-        shape = self.width, self.height, self.period, self._rule.states
-        return Frame(*shape, self._backgrounds, self._repeat, self._is_free)
+    def frame(self) -> Frame:
+        shape = self.width, self.height, self.period, self.parsed_rule.states
+        return Frame(*shape, self.backgrounds, self.repeat, self.is_free)
 
     @cached_property
-    def _conditions(self) -> list[Condition]:
-        return conditions_of(self.constraints, self._frame) if self.constraints else []
+    def conditions(self) -> list[Condition]:
+        return conditions_of(self.constraints, self.frame) if self.constraints else []
 
     @cached_property
-    def _symmetry(self) -> Symmetry:
+    def group(self) -> Symmetry:
         return Symmetry.parse(self.symmetry)
 
     @cached_property
-    def _transform(self) -> Transform:
+    def parsed_transform(self) -> Transform:
         return Transform.parse(self.transform)
 
     @cached_property
-    def _repeat(self) -> Motion:
+    def repeat(self) -> Motion:
         """Where in generation 0 each cell of generation P is found."""
-        return self._in_box(self._transform) @ Motion(dx=self.dx, dy=self.dy)
+        return self.in_box(self.parsed_transform) @ Motion(dx=self.dx, dy=self.dy)
 
     @property
-    def _position_matters(self) -> bool:
+    def position_matters(self) -> bool:
         return bool(self.known or self.constraints)
 
     @property
-    def _on_plane_with_one_rule(self) -> bool:
+    def on_plane_with_one_rule(self) -> bool:
         """Whether an answer in a smaller box, given by its generation 0, answers this query."""
-        return not self._wrap and not isinstance(self._rule, RuleRange)
+        return not self.parsed_wrap and not isinstance(self.parsed_rule, RuleRange)
 
     @property
     def _sites(self) -> int:
         sites = (self.width + 4) * (self.height + 4) * (self.period + 1)
-        if not self._wrap or self.subperiods or self.period == 1:
+        if not self.parsed_wrap or self.subperiods or self.period == 1:
             return sites
         # A later generation is compared with every shifted copy of the first.
-        copies = self.width * self.height if self._wrap.is_torus else self.width + self.height
-        if self._transform is not Transform.IDENTITY:
-            copies = self.width * self.height * len(self._transform.powers)
+        copies = self.width * self.height if self.parsed_wrap.is_torus else self.width + self.height
+        if self.parsed_transform is not Transform.IDENTITY:
+            copies = self.width * self.height * len(self.parsed_transform.powers)
         return sites + copies * self.width * self.height // _COMPARISONS_PER_CELL
 
-    def _in_box(self, transform: Transform) -> Motion:
+    def in_box(self, transform: Transform) -> Motion:
         return transform.in_box(self.width, self.height)
 
-    def _contains(self, x: Any, y: Any) -> Any:
+    def contains(self, x: Any, y: Any) -> Any:
         """Whether a cell, or each of an array of cells, is in the box and the band."""
         inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
-        return inside & (abs(x - y) < self.diagonal_width) if self._banded else inside
+        return inside & (abs(x - y) < self.diagonal_width) if self.banded else inside
 
-    def _fold(self, x: Any, y: Any) -> tuple[Any, Any]:
-        return self._wrap.fold(x, y) if self._wrap else (x, y)
+    def fold(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return self.parsed_wrap.fold(x, y) if self.parsed_wrap else (x, y)
 
-    def _is_free(self, x: Any, y: Any) -> Any:
+    def is_free(self, x: Any, y: Any) -> Any:
         """Whether a cell of the plane is in the box, or in a copy of it if the box wraps."""
-        return self._contains(*self._fold(x, y))
+        return self.contains(*self.fold(x, y))
 
     @property
-    def _banded(self) -> bool:
+    def banded(self) -> bool:
         return 0 < self.diagonal_width < max(self.width, self.height)
 
-    def _keeps_box(self, transform: Transform) -> bool:
+    def keeps_box(self, transform: Transform) -> bool:
         return self.width == self.height or not transform.swaps_axes
 
-    def _keeps_band(self, transform: Transform) -> bool:
-        if not self._banded:
+    def keeps_band(self, transform: Transform) -> bool:
+        if not self.banded:
             return True
         # A band is convex, so it is kept if the ends of its rows are.
-        motion, reach = self._in_box(transform), self.diagonal_width - 1
+        motion, reach = self.in_box(transform), self.diagonal_width - 1
         last = min(self.height - 1, self.width - 1 + reach)
         rows = {0, reach, self.width - 1 - reach, last}
         corners = [
@@ -159,18 +161,18 @@ class Query(Question):
             if 0 <= y <= last
             for x in (max(0, y - reach), min(self.width - 1, y + reach))
         ]
-        return all(self._contains(*motion(x, y)) for x, y in corners)
+        return all(self.contains(*motion(x, y)) for x, y in corners)
 
     @property
-    def _symmetries_of_start(self) -> list[Motion]:
+    def symmetries_of_start(self) -> list[Motion]:
         """The maps that fix generation 0: those asked for, and those of generation P."""
-        asked = [self._in_box(element) for element in self._symmetry.elements]
-        return asked + [self._repeat @ motion @ self._repeat.inverse for motion in asked]
+        asked = [self.in_box(element) for element in self.group.elements]
+        return asked + [self.repeat @ motion @ self.repeat.inverse for motion in asked]
 
     @property
-    def _impossible(self) -> str | None:
+    def impossible(self) -> str | None:
         """Why there is no answer, if that is plain without a search."""
-        if not self._wrap and not fix_a_finite_pattern(self._symmetries_of_start):
+        if not self.parsed_wrap and not fix_a_finite_pattern(self.symmetries_of_start):
             return (
                 f"the symmetry {self.symmetry} contradicts the direction of travel: "
                 f"a pattern that keeps it cannot move by ({self.dx}, {self.dy})"
@@ -188,30 +190,30 @@ class Query(Question):
                     "disagree; give one of them"
                 )
             self._store(rule=rule, wrap=str(implied or ""))
-        self._store(wrap=str(self._wrap or ""))
-        if self._wrap and self.diagonal_width:
+        self._store(wrap=str(self.parsed_wrap or ""))
+        if self.parsed_wrap and self.diagonal_width:
             raise InputError("a wrapped box cannot have a diagonal band; drop -d")
-        if self._wrap and self.skip_subsymmetry:
+        if self.parsed_wrap and self.skip_subsymmetry:
             raise InputError("-S is not supported in a wrapped box; drop it")
 
     def _check_maps(self) -> None:
-        named = [(f"the transform {self.transform}", self._transform)]
-        named += [(f"the symmetry {self.symmetry}", g) for g in self._symmetry.elements]
+        named = [(f"the transform {self.transform}", self.parsed_transform)]
+        named += [(f"the symmetry {self.symmetry}", g) for g in self.group.elements]
         for name, transform in named:
-            if not self._keeps_box(transform):
+            if not self.keeps_box(transform):
                 raise InputError(f"{name} needs a square box, not {self.width} x {self.height}")
-            if self._wrap and not self._wrap.is_kept_by(transform):
+            if self.parsed_wrap and not self.parsed_wrap.is_kept_by(transform):
                 raise InputError(f"{name} does not keep the edges joined as {self.wrap} joins them")
-            if not self._keeps_band(transform):
+            if not self.keeps_band(transform):
                 raise InputError(
                     f"{name} does not keep the diagonal band; drop -d, or use a square box with "
                     "a half turn or a diagonal flip"
                 )
-        if self._transform not in self._rule.symmetries:
+        if self.parsed_transform not in self.parsed_rule.symmetries:
             raise InputError(
                 f"the transform {self.transform} is not a symmetry of the rule "
                 f"{quoted(self.rule)}, so the result would not be periodic; "
-                f"the rule has {', '.join(map(str, self._rule.symmetries))}"
+                f"the rule has {', '.join(map(str, self.parsed_rule.symmetries))}"
             )
 
     def _checked_known(self) -> tuple[tuple[int, int, int, int], ...]:
@@ -223,10 +225,12 @@ class Query(Question):
             where = f"the known cell ({x}, {y}) of generation {t}"
             if not 0 <= t < self.period:
                 raise InputError(f"{where}: generations run from 0 to {self.period - 1}")
-            if not 0 <= state < self._rule.states:
+            if not 0 <= state < self.parsed_rule.states:
                 raise InputError(f"{where} has state {state}, which {self.rule} lacks")
-            if not self._contains(x, y) and (self._wrap or state != self._rule.background(t)):
-                band = " and its diagonal band" if self._banded else ""
+            if not self.contains(x, y) and (
+                self.parsed_wrap or state != self.parsed_rule.background(t)
+            ):
+                band = " and its diagonal band" if self.banded else ""
                 raise InputError(
                     f"{where} is outside the {self.width} x {self.height} box{band}; enlarge it"
                 )

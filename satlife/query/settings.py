@@ -51,7 +51,7 @@ class Settings:
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
 
-    def _check_size(self, cells: int) -> None:
+    def check_size(self, cells: int) -> None:
         if cells > self.max_cells:
             raise InputError(
                 f"the query is too large: it has {cells:,} cells, margin and states counted, "

@@ -31,7 +31,7 @@ def find_all(
     The search advances only as answers are taken. If it ends without raising, the list is complete.
     """
     if placements is None:
-        placements = isinstance(query, Question) and query._position_matters
+        placements = isinstance(query, Question) and query.position_matters
     return _answers(query, settings, Goal.PLACEMENTS if placements else Goal.OBJECTS)
 
 

@@ -65,7 +65,7 @@ class Search:
         in every other case it raises."""
         try:
             yield from self._harvest.recall(self._journal.earlier_answers())
-            if not (self._question._impossible or self._has_enough()):
+            if not (self._question.impossible or self._has_enough()):
                 yield from self._search()
             if self._prover and not self._has_enough():
                 yield from self._await_proof(self._prover)

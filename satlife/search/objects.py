@@ -14,14 +14,14 @@ def object_key(question: Question, answer: Answer) -> bytes:
     Ancestors and grids need not repeat, so they are not run. With an unknown rule, one pattern is
     a different object in each different range.
     """
-    transforms, background = question._rule.symmetries, answer.pattern.background
+    transforms, background = question.parsed_rule.symmetries, answer.pattern.background
     rules = repr(answer.rule_range).encode() if answer.rule_range else b""
     if not isinstance(question, Query):
-        if isinstance(question, GridQuery) and not question._is_plain:
-            return answer._phases.tobytes()
+        if isinstance(question, GridQuery) and not question.is_plain:
+            return answer.phases.tobytes()
         return rules + canonical_form([answer.pattern.cells], transforms, background)
-    phases = answer._phases[:: len(question._backgrounds)]
-    if wrap := question._wrap:
+    phases = answer.phases[:: len(question.backgrounds)]
+    if wrap := question.parsed_wrap:
         kept = [transform for transform in transforms if wrap.is_kept_by(transform)]
         return rules + min(wrapped_form(question, p, each) for p in phases for each in kept)
     return rules + canonical_form(phases, transforms, background)

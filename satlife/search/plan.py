@@ -22,7 +22,7 @@ def chosen_backend(settings: Settings) -> Backend:
 
 def check_request(question: Question, settings: Settings) -> None:
     """Refuse what cannot be searched, before any memory or process is taken."""
-    settings._check_size(question._size)
+    settings.check_size(question.size)
     chosen_backend(settings)
 
 

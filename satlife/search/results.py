@@ -31,13 +31,13 @@ class Harvest:
                 raise InputError(f"the state holds a wrong answer: {error}") from None
             if self._goal is Goal.PLACEMENTS:
                 # Within one formula no placement comes twice, but these may be from another.
-                self._seen.update(answer._phases.tobytes() for answer in answers)
+                self._seen.update(answer.phases.tobytes() for answer in answers)
             if answers:
                 yield answers
 
     def _is_news(self, answer: Answer) -> bool:
         if self._goal is Goal.PLACEMENTS:
-            return not self._seen or answer._phases.tobytes() not in self._seen
+            return not self._seen or answer.phases.tobytes() not in self._seen
         if self._goal is Goal.OBJECTS:
             known = len(self._seen)
             self._seen.add(object_key(self._question, answer))

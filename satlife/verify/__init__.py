@@ -20,7 +20,7 @@ __all__ = ["Answer", "WrongAnswer", "verify"]
 
 def verify(question: Question, cells: Cells) -> list[Answer]:
     """An Answer for each of `cells[answer, generation, y, x]`, or WrongAnswer with the fault."""
-    rule = question._rule
+    rule = question.parsed_rule
     if isinstance(rule, RuleRange):
         return [_verify_in_range(question, history[None], rule) for history in cells]
     return _verify_in(question, cells, rule)
@@ -32,12 +32,12 @@ def _verify_in(question: Question, cells: Cells, rule: Rule) -> list[Answer]:
     if isinstance(question, ParentQuery):
         return verify_parent(question, cells, rule)
     assert isinstance(question, Query)
-    return (verify_wrapped if question._wrap else verify_periodic)(question, cells, rule)
+    return (verify_wrapped if question.parsed_wrap else verify_periodic)(question, cells, rule)
 
 
 def _verify_in_range(question: Question, cells: Cells, rules: RuleRange) -> Answer:
     """A history that both ends of a range have is that of every rule between them."""
     least, greatest = rules_of_history(question, rules, cells)
     (answer,), (other,) = (_verify_in(question, cells, rule) for rule in (least, greatest))
-    require((answer._phases == cells) & (other._phases == cells), "its rules do not run it so")
+    require((answer.phases == cells) & (other.phases == cells), "its rules do not run it so")
     return replace(answer, rule_range=(least.name, greatest.name))

@@ -28,10 +28,10 @@ class Answer:
 
     pattern: Pattern
     population: int
-    _phases: Cells = field(repr=False, compare=False)  # [generation, y, x]
+    phases: Cells = field(repr=False, compare=False)  # [generation, y, x]
     later: tuple[Pattern, ...] = field(default=(), kw_only=True)
     rule_range: tuple[str, str] | None = field(default=None, kw_only=True)
-    _tile: tuple[Pattern, ...] = field(default=(), kw_only=True, repr=False)  # if it was unknown
+    tile: tuple[Pattern, ...] = field(default=(), kw_only=True, repr=False)  # if it was unknown
 
     @property
     def rle(self) -> str:
@@ -45,7 +45,7 @@ def require(holds: object, fault: str) -> None:
 
 def checked_populations(bounds: Question, phases: Cells) -> list[int]:
     """The population of each of `phases[answer, generation, y, x]`, which must be in bounds."""
-    cycle = bounds._backgrounds
+    cycle = bounds.backgrounds
     counted = [counted_state(cycle[t % len(cycle)]) for t in range(phases.shape[1])]
     each: NDArray[np.int64] = (phases == np.array(counted, np.uint8)[:, None, None]).sum((2, 3))
     chosen = bounds.population_generation

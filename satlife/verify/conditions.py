@@ -19,7 +19,7 @@ def check_conditions(
     read: Callable[[Integers, Integers, Integers], Cells],
 ) -> None:
     """`read(x, y, t)` gives each answer's states at those sites, on a new first axis."""
-    cycle = np.array(question._backgrounds)
+    cycle = np.array(question.backgrounds)
     for condition in conditions:
         x, y, t = np.moveaxis(np.array(condition.rows), -1, 0)
         holds = _holds(condition, read(x, y, t), cycle[t % len(cycle)])

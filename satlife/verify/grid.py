@@ -42,8 +42,8 @@ def verify_grid(query: GridQuery, cells: Cells, rule: Rule) -> list[Answer]:
     planes = filled.planes(2)
     follows = step_interior(planes[:, :-1], rule) == planes[:, 1:, 1:-1, 1:-1]
     require(follows | ~stepped_cells(query), "a cell does not follow from the generation before")
-    check_conditions(query, query._conditions, filled.read)
-    undetermined = query._has_exemptions or not query._tile_is_known
+    check_conditions(query, query.conditions, filled.read)
+    undetermined = query.has_exemptions or not query.tile_is_known
     backgrounds = [0 if query.background else rule.background(t) for t in range(len(query.cells))]
     answers = []
     for index, population in enumerate(checked_populations(query, filled.grid)):
@@ -53,17 +53,17 @@ def verify_grid(query: GridQuery, cells: Cells, rule: Rule) -> list[Answer]:
                 filled.grid[index, : None if undetermined else 1], backgrounds, strict=False
             )
         )
-        tile = () if query._tile_is_known else tuple(Pattern(t, rule) for t in filled.tile[index])
-        answers.append(Answer(first, population, cells[index], later=tuple(later), _tile=tile))
+        tile = () if query.tile_is_known else tuple(Pattern(t, rule) for t in filled.tile[index])
+        answers.append(Answer(first, population, cells[index], later=tuple(later), tile=tile))
     return answers
 
 
 def filled_in(query: GridQuery, cells: Cells) -> Filled:
     """The cells are those of the grid, with the margin if the background has unknowns."""
-    margin = 0 if query._tile_is_known else query._margin
-    shape = query._generations, query._height + 2 * margin, query._width + 2 * margin
+    margin = 0 if query.tile_is_known else query.padding
+    shape = query.generations, query.height + 2 * margin, query.width + 2 * margin
     require(cells.shape[1:] == shape, "it is not the size of the grid")
-    layers = query._tile[: query._generations]
+    layers = query.tile[: query.generations]
     if not margin:
         tile = np.array([[[token.negated for token in row] for row in layer] for layer in layers])
         return Filled(cells, np.broadcast_to(tile.astype(np.uint8), (len(cells), *tile.shape)))
@@ -80,7 +80,7 @@ def stepped_cells(query: GridQuery) -> NDArray[np.bool_]:
     """[generation - 1, y + 1, x + 1]: the cells of the grid and its ring that obey the rule."""
     grid, tile = (
         np.array([[[[not token.exempt for token in row] for row in layer] for layer in layers]])
-        for layers in (query._tokens, query._tile)
+        for layers in (query.tokens, query.tile)
     )
     obeys: NDArray[np.bool_] = Filled(grid, tile).planes(1)[0, 1:] == 1
     return obeys
@@ -89,7 +89,7 @@ def stepped_cells(query: GridQuery) -> NDArray[np.bool_]:
 def _check_tokens(query: GridQuery, filled: Filled) -> None:
     values: dict[str, Cells] = {CONSTANT: np.zeros(len(filled.grid), np.uint8)}
     seen, due = [], []
-    for layers, cells in ((query._tokens, filled.grid), (query._tile, filled.tile)):
+    for layers, cells in ((query.tokens, filled.grid), (query.tile, filled.tile)):
         for t, y, x in product(*map(range, cells.shape[1:])):
             name, negated, _ = layers[t][y][x]
             if name != FRESH:

@@ -13,21 +13,21 @@ from satlife.verify.answer import Answer, checked_populations, require
 
 
 def verify_parent(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
-    require(cells.shape[2:] == (query._height, query._width), "it is not the size of the box")
-    cycle, margin = query._backgrounds, query._margin
+    require(cells.shape[2:] == (query.height, query.width), "it is not the size of the box")
+    cycle, margin = query.backgrounds, query.padding
     history = [cells[:, 0]]
     for t in range(query.generations):
         grown = step_growing(history[t], rule, cycle[t % len(cycle)])
         history.append(grown[:, 1:-1, 1:-1])
         # With a free outside the edge goes wrong by a cell a step, which the margin absorbs.
-        if not query._is_free:
+        if not query.is_free:
             confined = padded(history[-1], 1, cycle[(t + 1) % len(cycle)])
             require(grown == confined, f"generation {t + 1} leaves the margin")
     phases = np.stack(history, axis=1)
-    end = phases[:, -1, margin : query._height - margin, margin : query._width - margin]
+    end = phases[:, -1, margin : query.height - margin, margin : query.width - margin]
     target = _target(query)
     require((end == target) | (target < 0), "it does not become the pattern")
-    if query._is_free:
+    if query.is_free:
         matters = light_cone(query)
         require(phases[:, 0, ~matters[0]] == DEAD, "it has a cell that cannot matter")
         phases *= matters
@@ -41,9 +41,9 @@ def verify_parent(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
 
 def light_cone(query: ParentQuery) -> NDArray[np.bool_]:
     """[generation, y, x]: the cells on which the given ones depend."""
-    cone = [np.pad(_target(query) >= 0, query._margin)]
+    cone = [np.pad(_target(query) >= 0, query.padding)]
     for _ in range(query.generations):
-        offsets = (*query._rule.neighbourhood, (0, 0))
+        offsets = (*query.parsed_rule.neighbourhood, (0, 0))
         cone.append(np.any([np.roll(cone[-1], (dy, dx), (0, 1)) for dx, dy in offsets], axis=0))
     return np.array(cone[::-1])
 

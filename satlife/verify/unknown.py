@@ -46,11 +46,11 @@ def _steps(question: Question, cells: Cells) -> tuple[Cells, Cells, NDArray[np.b
         planes = filled_in(question, cells).planes(2)[0]
         return planes[:-1], planes[1:, 1:-1, 1:-1], stepped_cells(question)
     if isinstance(question, ParentQuery):
-        shape = question.generations + 1, question._height, question._width
+        shape = question.generations + 1, question.height, question.width
         require(cells.shape[1:] == shape, "it is not the size of the box")
-        cycle = question._backgrounds
+        cycle = question.backgrounds
         planes = np.array([padded(p, 2, cycle[t % len(cycle)]) for t, p in enumerate(cells[0])])
-        if question._is_free:
+        if question.is_free:
             everywhere = np.pad(light_cone(question)[1:], ((0, 0), (1, 1), (1, 1)))
         return planes[:-1], planes[1:, 1:-1, 1:-1], everywhere
     assert isinstance(question, Query)
@@ -58,5 +58,5 @@ def _steps(question: Question, cells: Cells) -> tuple[Cells, Cells, NDArray[np.b
     require(cells.shape[1:] == shape, "it is not the size of the box")
     x, y = window(question, 2)
     generations = [read_plane(question, cells, x, y, t) for t in range(question.period)]
-    planes = np.concatenate([*generations, read_plane(question, cells, *question._repeat(x, y), 0)])
+    planes = np.concatenate([*generations, read_plane(question, cells, *question.repeat(x, y), 0)])
     return planes[:-1], planes[1:, 1:-1, 1:-1], everywhere

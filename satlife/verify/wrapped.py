@@ -17,8 +17,8 @@ from satlife.verify.conditions import check_conditions
 
 def read_plane(query: Query, phases: Cells, x: Integers, y: Integers, t: Integers | int) -> Cells:
     """Each answer's states at any cells of generations 0 to P-1, wrapped or not."""
-    x, y, when = np.broadcast_arrays(*query._fold(x, y), t)
-    inside, cycle = query._contains(x, y), np.array(query._backgrounds, np.uint8)
+    x, y, when = np.broadcast_arrays(*query.fold(x, y), t)
+    inside, cycle = query.contains(x, y), np.array(query.backgrounds, np.uint8)
     return np.where(inside, phases[:, when, y * inside, x * inside], cycle[when % len(cycle)])
 
 
@@ -28,8 +28,8 @@ def window(query: Query, margin: int) -> tuple[Integers, Integers]:
 
 
 def verify_wrapped(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
-    assert query._wrap is not None
-    background = query._backgrounds[0]
+    assert query.parsed_wrap is not None
+    background = query.backgrounds[0]
     require(cells.shape[2:] == (query.height, query.width), "it is not the size of the box")
     require((cells[:, 0] != background).any(axis=(1, 2)), "it is empty")
     phases = _simulated(query, cells[:, 0], rule)
@@ -38,8 +38,8 @@ def verify_wrapped(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
         require(phases[:, t, top, left] == state, f"it differs from the known cell ({left}, {top})")
     if not query.subperiods and query.period > 1:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
-    check_conditions(query, query._conditions, lambda x, y, t: read_plane(query, phases, x, y, t))
-    torus = query._wrap.in_golly
+    check_conditions(query, query.conditions, lambda x, y, t: read_plane(query, phases, x, y, t))
+    torus = query.parsed_wrap.in_golly
     on_torus = replace(rule, name=f"{rule}:{torus}", torus=torus)
     return [
         Answer(Pattern(history[0].copy(), on_torus, background), population, history)
@@ -58,34 +58,34 @@ def _simulated(query: Query, starts: Cells, rule: Rule) -> Cells:
     # Round the box, and round the place where generation 0 is due, which may be elsewhere.
     for x, y in (around, (around[0] - query.dx, around[1] - query.dy)):
         stepped = step_interior(read_plane(query, phases, x, y, query.period - 1), rule)
-        expected = read_plane(query, phases, *query._repeat(x, y), 0)[:, 1:-1, 1:-1]
+        expected = read_plane(query, phases, *query.repeat(x, y), 0)[:, 1:-1, 1:-1]
         require(stepped == expected, f"generation {query.period} does not repeat generation 0")
     return phases
 
 
 def _check_symmetry(query: Query, phases: Cells) -> None:
     x, y = window(query, 1)
-    for element in query._symmetry.elements[1:]:
+    for element in query.group.elements[1:]:
         for t in range(query.period + 1):
-            motion = query._frame.motion_to(t)
+            motion = query.frame.motion_to(t)
             own, image = (
                 read_plane(query, phases, *motion(*cells), t % query.period)
-                for cells in ((x, y), query._in_box(element)(x, y))
+                for cells in ((x, y), query.in_box(element)(x, y))
             )
             require(own == image, f"it lacks the symmetry {query.symmetry}")
 
 
 def _has_shorter_period(query: Query, phases: Cells) -> bool:
-    cycle = len(query._backgrounds)
-    starts = {wrapped_form(query, phases[0], power) for power in query._transform.powers}
+    cycle = len(query.backgrounds)
+    starts = {wrapped_form(query, phases[0], power) for power in query.parsed_transform.powers}
     return any(wrapped_form(query, phase) in starts for phase in phases[cycle::cycle])
 
 
 def wrapped_form(query: Query, cells: Cells, transform: Transform = Transform.IDENTITY) -> bytes:
     """The transformed cells as bytes that are the same for every shift of them."""
-    ys, xs = (cells != query._backgrounds[0]).nonzero()
+    ys, xs = (cells != query.backgrounds[0]).nonzero()
     x, y = transform(xs, ys)
     # Each row is the pattern as one of its cells sees it.
-    x, y = query._fold(x - x[:, None], y - y[:, None])
+    x, y = query.fold(x - x[:, None], y - y[:, None])
     views = np.sort(((y << 24) + x << 8) + cells[ys, xs], axis=1)
     return min((view.tobytes() for view in views), default=b"")

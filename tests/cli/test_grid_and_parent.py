@@ -92,7 +92,7 @@ def test_the_empty_grid_is_an_answer_unless_excluded(capsys):
 def test_positive_shifts_go_right_and_down(pool, shift, dx, dy):
     query = GridQuery([["* * * *"] * 4] * 5, symmetries=[f"p4 {shift}"], min_population=1)
     (glider,) = answers(pool, query)
-    first, last = (np.argwhere(glider._phases[t]) for t in (0, 4))
+    first, last = (np.argwhere(glider.phases[t]) for t in (0, 4))
     assert (first - last == [dy, dx]).all()
 
 
@@ -176,7 +176,7 @@ def test_knuths_life(capsys, generations, code):
 
 @pytest.mark.parametrize("query", [GridQuery(parse_grid(BLINKER)), ParentQuery(["OOO"], margin=1)])
 def test_the_verifier_refuses_a_changed_cell(pool, query):
-    cells = answers(pool, query)[0]._phases[None].copy()
+    cells = answers(pool, query)[0].phases[None].copy()
     cells[0, 0, 1, 1] ^= 1
     with pytest.raises(WrongAnswer):
         verify(query, cells)

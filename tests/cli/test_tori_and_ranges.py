@@ -72,7 +72,7 @@ def test_answers_of_easier_queries_answer_a_wrapped_one(pool, wrap):
     query, kinds = Query(8, 8, 2, wrap=wrap), set()
     for easier in (rung for each in wrapped_ladders(query) for rung in islice(each.rungs, 2)):
         for answer in answers(pool, easier.query) if easier.query.period == 2 else ():
-            assert verify(query, easier.placed(answer._phases[None], query))
+            assert verify(query, easier.placed(answer.phases[None], query))
             kinds.add(easier.query.wrap)
     assert kinds == {query.wrap, ""}
 
@@ -104,12 +104,12 @@ def test_the_smallest_ship_of_a_speed(capsys):
 def test_the_range_of_the_glider(pool):
     (glider,) = answers(pool, Query(4, 4, 4, 1, 1))
     anywhere = Query(4, 4, 4, 1, 1, rule="pB12345678/S012345678")
-    assert verify(anywhere, glider._phases[None])[0].rule_range == (
+    assert verify(anywhere, glider.phases[None])[0].rule_range == (
         "B3aijn/S2ae3jnr",
         "B2ikn34-r5-n678/S0234-k5678",
     )
     with pytest.raises(WrongAnswer, match="no rule of the range"):
-        verify(Query(4, 4, 4, 1, 1, rule="pB3-a/S23"), glider._phases[None])
+        verify(Query(4, 4, 4, 1, 1, rule="pB3-a/S23"), glider.phases[None])
 
 
 @pytest.mark.parametrize(

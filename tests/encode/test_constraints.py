@@ -170,4 +170,4 @@ def test_breaking_stays_on_for_the_moves_that_constraints_allow():
 def test_the_verifier_checks_constraints(pool):
     (blinker,) = answers(pool, Query(3, 3, 2))
     with pytest.raises(WrongAnswer, match=r"constraint 1 \('calm'\)"):
-        verify(Query(3, 3, 2, constraints=[{**STABLE, "name": "calm"}]), blinker._phases[None])
+        verify(Query(3, 3, 2, constraints=[{**STABLE, "name": "calm"}]), blinker.phases[None])

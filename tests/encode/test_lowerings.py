@@ -31,14 +31,14 @@ def faults(pool, rng, query, expected):
     """`expected` has (population, object) for the bytes of each answer; objects may be None."""
     assert question_from_json(json.loads(json.dumps(question_to_json(query)))) == query
     listed = answers(pool, query, Goal.PLACEMENTS, encoding=rng.choice(ENCODINGS))
-    got = sorted((answer._phases.tobytes(), answer.population) for answer in listed)
+    got = sorted((answer.phases.tobytes(), answer.population) for answer in listed)
     if got != sorted((key, size) for key, (size, _) in expected.items()):
         yield "placements", query
-    assert all(verify(query, answer._phases[None]) == [answer] for answer in listed[:2])
+    assert all(verify(query, answer.phases[None]) == [answer] for answer in listed[:2])
     objects = {form for _, form in expected.values()}
     for order in rng.sample(ORDERS, 2) if None not in objects else ():
         listed = answers(pool, query, Goal.OBJECTS, order=order)
-        if sorted(expected[answer._phases.tobytes()][1] for answer in listed) != sorted(objects):
+        if sorted(expected[answer.phases.tobytes()][1] for answer in listed) != sorted(objects):
             yield order, query
     goal, best = rng.choice([(Goal.MINIMIZE, min), (Goal.MAXIMIZE, max)])
     optimum = [answer.population for answer in answers(pool, query, goal)][-1:]
@@ -177,7 +177,7 @@ def test_a_flashing_empty_cell_has_no_shorter_period(pool):
     """Otherwise a slide, which takes cells beyond the box for harmless, would lose answers."""
     table = {"type": "full-period", "stator": True, "region": {"columns": [2, 3]}}
     query = Query(4, 2, 4, rule="MAPgFJWEg", wrap="y", subperiods=True, constraints=[table])
-    space = Space(query._rule, 4, 2, [(0, 2)], 4)
+    space = Space(query.parsed_rule, 4, 2, [(0, 2)], 4)
     expected = space.answers(query, space.repeating(4, 0, 0, "Id"))
     assert expected and list(faults(pool, random.Random(0), query, expected)) == []
 
@@ -211,7 +211,7 @@ def check_ranges(pool, rng, query, expected, ranges):
     expected = {k: (n, form and (form, ranges[k])) for k, (n, form) in expected.items()}
     assert list(faults(pool, rng, query, expected)) == []
     listed = answers(pool, query, Goal.PLACEMENTS)
-    assert {answer._phases.tobytes(): answer.rule_range for answer in listed} == ranges
+    assert {answer.phases.tobytes(): answer.rule_range for answer in listed} == ranges
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
@@ -256,7 +256,7 @@ def test_parents(pool, seed):
             query = ParentQuery(target, generations, margin=margin, outside=outside, rule=name)
         except InputError:
             continue
-        if len(rules) * rules[0].states ** (query._width * query._height) <= 4096:
+        if len(rules) * rules[0].states ** (query.width * query.height) <= 4096:
             found = {rule: ancestors(rule, target, generations, margin) for rule in rules}
             expected, ranges = with_ranges(rules, found.get)
             if not expected:
@@ -327,7 +327,7 @@ def test_grids(pool, seed):
         except InputError:
             continue
         box = rectangle(width, height)
-        shown = box if query._tile_is_known else rectangle(width, height, 2)
+        shown = box if query.tile_is_known else rectangle(width, height, 2)
         found = {
             rule: {
                 bytes(state(*cell, t) for t in range(last + 1) for cell in shown): (

@@ -10,7 +10,7 @@ from satlife.search.goal import Goal
 
 
 def histories(pool, query):
-    return {answer._phases.tobytes() for answer in answers(pool, query, Goal.PLACEMENTS)}
+    return {answer.phases.tobytes() for answer in answers(pool, query, Goal.PLACEMENTS)}
 
 
 @pytest.mark.parametrize(("generation", "later"), [(2, 1), (3, -1)])

@@ -40,7 +40,7 @@ def fertile_query(rng, family):
 
 def related_queries(rng, base):
     """Queries of one rule and period that differ in everything else, with their true answers."""
-    rule, name, period, dx, dy = base._rule, base.rule, base.period, base.dx, base.dy
+    rule, name, period, dx, dy = base.parsed_rule, base.rule, base.period, base.dx, base.dy
     transforms, cases = ["Id", base.transform, base.transform, rng.choice(list(MAPS))], {}
     for width, height, band in BOXES:
         universe = Universe(rule, width, height, band, period)

@@ -51,7 +51,7 @@ def _explain(
     encoding = encode(asked.question, settings)
     setting = solver_setting(settings, encoding.ordered)
     how = "ordered" if setting.ordered else "native"
-    formula, impossible = encoding.formula, asked.question._impossible
+    formula, impossible = encoding.formula, asked.question.impossible
     purposes = [
         (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
         for name in formula.variables_by_purpose + formula.clauses_by_purpose

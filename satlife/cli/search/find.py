@@ -122,7 +122,7 @@ def _read(
     if known is not None:
         from satlife.formats.known import read_known
 
-        query = replace(query, known=query.known + read_known(known, query._rule))
+        query = replace(query, known=query.known + read_known(known, query.parsed_rule))
     if constraints is not None:
         from satlife.formats.constraints import with_constraints
 

@@ -73,7 +73,7 @@ def _read(
     query = ParentQuery(
         target, generations, margin=margin, outside=outside, rule=saved.rule.name, **bounds
     )
-    if saved.background != saved.rule.background(0) and not query._is_free:
+    if saved.background != saved.rule.background(0) and not query.is_free:
         raise InputError(
             f"{name} was saved in generation {saved.drawing.generation}, when the background is "
             "not as in generation 0; run it on until it is, or use --outside free"

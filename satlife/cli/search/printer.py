@@ -71,22 +71,22 @@ class Results:
 
     @property
     def _reason(self) -> str | None:
-        return self._question._impossible or self._question._none_means
+        return self._question.impossible or self._question.none_means
 
     def _labels(self, answers: list[Answer]) -> list[dict[str, Any]]:
         question = self._question
         if isinstance(question, ParentQuery):
             kind = "parent" if question.generations == 1 else "ancestor"
-            return [{"kind": kind, "margin": question._margin}] * len(answers)
+            return [{"kind": kind, "margin": question.padding}] * len(answers)
         if isinstance(question, GridQuery):
             return [{"kind": "grid"}] * len(answers)
         assert isinstance(question, Query)
-        if question._wrap:
-            kind = "agar" if question._wrap.is_torus else "wick"
+        if question.parsed_wrap:
+            kind = "agar" if question.parsed_wrap.is_torus else "wick"
             return [{"kind": kind, "wrap": question.wrap}] * len(answers)
         if answers[0].rule_range:
-            return [labels([answer._phases], answer.pattern.rule)[0] for answer in answers]
-        return labels([answer._phases for answer in answers], answers[0].pattern.rule)
+            return [labels([answer.phases], answer.pattern.rule)[0] for answer in answers]
+        return labels([answer.phases for answer in answers], answers[0].pattern.rule)
 
     def _show_one(self, answer: Answer, label: dict[str, Any]) -> None:
         population = answer.population
@@ -135,8 +135,8 @@ def _extras(answer: Answer) -> dict[str, Any]:
         fields["min_rule"], fields["max_rule"] = answer.rule_range
     if answer.later:
         fields["generations"] = [answer.rle, *map(write_rle, answer.later)]
-    if answer._tile:
-        fields["background"] = list(map(write_rle, answer._tile))
+    if answer.tile:
+        fields["background"] = list(map(write_rle, answer.tile))
     return fields
 
 
@@ -145,6 +145,6 @@ def _text(answer: Answer) -> str:
     lines.append(answer.rle)
     for t, pattern in enumerate(answer.later, 1):
         lines += [f"#C generation {t}", write_rle(pattern)]
-    for t, pattern in enumerate(answer._tile):
+    for t, pattern in enumerate(answer.tile):
         lines += [f"#C background, generation {t}", write_rle(pattern)]
     return "\n".join(lines) + "\n"

@@ -69,7 +69,7 @@ class CompleteSearch:
         """The unknowns of a line of the scan, which the work grows with exponentially."""
         scan, states = self.encoding.scan, self.encoding.cells.literals.shape[-1]
         lines = scan.width if scan.order == "column" else scan.height
-        wrap = self._question._wrap if isinstance(self._question, Query) else None
+        wrap = self._question.parsed_wrap if isinstance(self._question, Query) else None
         carried = 2 if wrap and wrap.is_torus else 1  # the first lines are met again at the end
         return carried * self.encoding.shown / (lines * int(states))
 

@@ -27,7 +27,7 @@ class Easier(NamedTuple):
     def placed(self, cells: Cells, user: Query) -> Cells:
         """Generation 0 of `cells[answer, generation, y, x]`, in the user's box."""
         shape = len(cells), 1, user.height, user.width
-        box = np.full(shape, user._rule.background(0), np.uint8)
+        box = np.full(shape, user.parsed_rule.background(0), np.uint8)
         box[..., self.top :, self.left :][..., : self.query.height, : self.query.width] = cells[
             :, :1
         ]
@@ -36,7 +36,7 @@ class Easier(NamedTuple):
     def demand_full_period(self, encoding: Encoding, user: Query) -> None:
         """A pattern that its transform leaves unchanged would repeat too soon for the user."""
         if self.query.period != user.period:
-            halfway = self.query._transform.powers[user.period // self.query.period // 2]
+            halfway = self.query.parsed_transform.powers[user.period // self.query.period // 2]
             start = np.moveaxis(encoding.cells.literals[0], -1, 0)
             image = transformed(start, halfway)
             differ_somewhere(encoding.formula, "full period", start, image)
@@ -66,7 +66,7 @@ def ladders(user: Query) -> list[Ladder]:
         across = any(m(1, 0)[0] < 0 or m(0, 1)[0] < 0 for m in variant.maps if not m.swaps_axes)
         down = any(m(0, 1)[1] < 0 for m in variant.maps if not m.swaps_axes)
         for odd_x, odd_y in product((1, 0) if across else (None,), (1, 0) if down else (None,)):
-            square = user._banded or any(m.swaps_axes for m in variant.maps)
+            square = user.banded or any(m.swaps_axes for m in variant.maps)
             if odd_x != odd_y and square:
                 continue
             if (odd_x, odd_y) == (0, 1) and _is_transposable(user, variant):
@@ -82,16 +82,16 @@ def _folding(user: Query, variant: _Variant, shape: str) -> int:
     length = {"narrow": (0, 1), "flat": (1, 0), "square": (0, 0)}[shape]
     ours, theirs = (
         sum(element(*length) == length for element in symmetry.elements)
-        for symmetry in (variant.symmetry, user._symmetry)
+        for symmetry in (variant.symmetry, user.group)
     )
     return ours // theirs * variant.parts
 
 
 def _variants(user: Query) -> Iterator[_Variant]:
     """Each larger symmetry, and each glide or turn that makes up the period, up to rotation."""
-    usable = [m for m in user._rule.symmetries if m(user.dx, user.dy) == (user.dx, user.dy)]
-    own = set(user._symmetry.elements)
-    turnable = user.width == user.height and not user._position_matters
+    usable = [m for m in user.parsed_rule.symmetries if m(user.dx, user.dy) == (user.dx, user.dy)]
+    own = set(user.group.elements)
+    turnable = user.width == user.height and not user.position_matters
     seen: set[tuple[frozenset[Transform], ...]] = set()
     for symmetry, transform in product(Symmetry, usable):
         group = frozenset(symmetry.elements)
@@ -101,7 +101,7 @@ def _variants(user: Query) -> Iterator[_Variant]:
         orbit = frozenset(power @ g for power in transform.powers for g in group)
         parts = len(orbit) // len(group)
         if transform is Transform.IDENTITY:
-            transform = user._transform
+            transform = user.parsed_transform
         elif parts == 1 or _turned(group, transform) != group or not _divides(user, parts):
             continue
         if (group, orbit) not in seen:
@@ -116,8 +116,8 @@ def _turned(maps: frozenset[Transform], turn: Transform) -> frozenset[Transform]
 
 def _divides(user: Query, parts: int) -> bool:
     """Whether the user's period can be made of this many equal parts."""
-    cycles = user.period // len(user._rule.backgrounds)
-    plain = user._transform is Transform.IDENTITY and not user._position_matters
+    cycles = user.period // len(user.parsed_rule.backgrounds)
+    plain = user.parsed_transform is Transform.IDENTITY and not user.position_matters
     return plain and not any(number % parts for number in (cycles, user.dx, user.dy))
 
 
@@ -126,7 +126,7 @@ def _is_transposable(user: Query, variant: _Variant) -> bool:
     group = frozenset(variant.symmetry.elements)
     coset = frozenset(variant.transform @ element for element in group)
     same = (_turned(group, flip), _turned(coset, flip)) == (group, coset)
-    same = same and flip in user._rule.symmetries
+    same = same and flip in user.parsed_rule.symmetries
     return same and user.width == user.height and not (user.dx or user.dy)
 
 
@@ -141,9 +141,9 @@ def _sizes(
     # After a glide the pattern is half a displacement further, and must still fit.
     widest = user.width - abs(user.dx) + abs(user.dx) // variant.parts
     highest = user.height - abs(user.dy) + abs(user.dy) // variant.parts
-    if user._banded or any(m.swaps_axes for m in variant.maps):
+    if user.banded or any(m.swaps_axes for m in variant.maps):
         widest = highest = min(widest, highest)
-    if user._position_matters:
+    if user.position_matters:
         yield user.width, user.height
         return
     last = None
@@ -177,10 +177,10 @@ def _rungs(user: Query, variant: _Variant, sizes: Iterator[tuple[int, int]]) -> 
         # The room that a glide needs lies ahead of the box.
         left = (user.width - width + user.dx - dx) // 2
         top = (user.height - height + user.dy - dy) // 2
-        if user._banded:
+        if user.banded:
             left = top = min(left, top) if variant.parts == 1 else left
         easier = Easier(query, left, top)
-        if query != user and not query._impossible and _fits(easier, user, variant.parts):
+        if query != user and not query.impossible and _fits(easier, user, variant.parts):
             yield easier
 
 
@@ -189,10 +189,10 @@ def _fits(easier: Easier, user: Query, parts: int) -> bool:
     query, shift = easier.query, Motion(dx=easier.left, dy=easier.top)
     repeat = Motion()
     for _ in range(parts):
-        repeat = query._repeat @ repeat
-    repeats = [shift @ query._in_box(g) @ repeat for g in query._symmetry.elements]
-    pairs = [(query._in_box(g), user._in_box(g)) for g in user._symmetry.elements]
+        repeat = query.repeat @ repeat
+    repeats = [shift @ query.in_box(g) @ repeat for g in query.group.elements]
+    pairs = [(query.in_box(g), user.in_box(g)) for g in user.group.elements]
     inside = 0 <= easier.left <= user.width - query.width
     inside = inside and 0 <= easier.top <= user.height - query.height
     symmetric = all(shift @ ours == theirs @ shift for ours, theirs in pairs)
-    return inside and symmetric and user._repeat @ shift in repeats
+    return inside and symmetric and user.repeat @ shift in repeats

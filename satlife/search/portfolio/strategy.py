@@ -147,7 +147,7 @@ class Portfolio:
         lines = [
             _Line(iter([None]), 0.5, each) for each in (Setting("glucose42", seed=seed), other)
         ]
-        if isinstance(self._question, Query) and self._question._on_plane_with_one_rule:
+        if isinstance(self._question, Query) and self._question.on_plane_with_one_rule:
             lines += [_Line(each.rungs, _weight(each)) for each in ladders(self._question)]
         elif isinstance(self._question, Query):
             lines += [_Line(each.rungs, _weight(each)) for each in wrapped_ladders(self._question)]

@@ -28,14 +28,14 @@ class _Tile(Easier):
 
 def wrapped_ladders(user: Query) -> list[Ladder]:
     """There are none unless the box wraps, and generation 0 determines an answer."""
-    if user._wrap is None or isinstance(user._rule, RuleRange):
+    if user.parsed_wrap is None or isinstance(user.parsed_rule, RuleRange):
         return []
     found = []
-    for symmetry in dict.fromkeys((user._symmetry, *_SYMMETRIES)):
-        if set(user._symmetry.elements) <= set(symmetry.elements):
-            folding = len(symmetry.elements) // len(user._symmetry.elements)
-            found.append(Ladder(_tiles(user, user._wrap, symmetry), 2 * folding))
-    if not user._position_matters:
+    for symmetry in dict.fromkeys((user.group, *_SYMMETRIES)):
+        if set(user.group.elements) <= set(symmetry.elements):
+            folding = len(symmetry.elements) // len(user.group.elements)
+            found.append(Ladder(_tiles(user, user.parsed_wrap, symmetry), 2 * folding))
+    if not user.position_matters:
         with suppress(InputError):
             inner = replace(user, wrap="", width=user.width - 2, height=user.height - 2)
             found += [Ladder(_inset(each.rungs), each.folding) for each in ladders(inner)]
@@ -48,12 +48,12 @@ def _tiles(user: Query, wrap: Wrap, symmetry: Symmetry) -> Iterator[Easier]:
         for size, joined in ((user.width, wrap.in_x), (user.height, wrap.in_y))
     )
     sizes = sorted((w * h, w, h) for w in widths for h in heights if w * h >= _SMALLEST_TILE)
-    for _, width, height in sizes[-1:] if user._position_matters else sizes:
+    for _, width, height in sizes[-1:] if user.position_matters else sizes:
         try:
             tile = replace(user, width=width, height=height, symmetry=str(symmetry))
         except InputError:
             continue
-        if tile != user and all(tile._fold(*period) == (0, 0) for period in wrap.periods):
+        if tile != user and all(tile.fold(*period) == (0, 0) for period in wrap.periods):
             yield _Tile(tile)
 
 

@@ -125,7 +125,7 @@ class SavedJournal(Journal):
         changes: dict[str, bytes | None] = {self._cube_key(cube): None for cube in cubes}
         changes |= {self._cube_key(part): _cube_value(part) for part in remaining}
         if answers:
-            cells = np.stack([answer._phases for answer in answers]).astype(np.uint8)
+            cells = np.stack([answer.phases for answer in answers]).astype(np.uint8)
             changes[f"answers/{tally.batches:012}"] = _packed(cells.shape, cells.tobytes())
             tally = tally._replace(batches=tally.batches + 1, best=answers[-1].population)
         self.tally = tally

@@ -28,7 +28,7 @@ def carried_over(answer: Answer, source: Query, target: Query) -> Answer | None:
         y, x = np.indices((source.height, source.width))
         x, y = motion(x, y)
         cells = np.full((1, 1, target.height, target.width), answer.pattern.background, np.uint8)
-        cells[0, 0, y, x] = answer._phases[0]
+        cells[0, 0, y, x] = answer.phases[0]
         with suppress(WrongAnswer):
             return verify(target, cells)[0]
     return None
@@ -37,7 +37,7 @@ def carried_over(answer: Answer, source: Query, target: Query) -> Answer | None:
 def is_special_case(narrow: Query, wide: Query) -> bool:
     """Whether each answer of `narrow` can be moved to be one of `wide`: then none in `wide` is
     none in `narrow`."""
-    equally_symmetric = len(narrow._symmetry.elements) == len(wide._symmetry.elements)
+    equally_symmetric = len(narrow.group.elements) == len(wide.group.elements)
     return (
         narrow.subperiods <= wide.subperiods
         and (not wide.skip_subsymmetry or (narrow.skip_subsymmetry and equally_symmetric))
@@ -53,20 +53,20 @@ def is_special_case(narrow: Query, wide: Query) -> bool:
 def _embeddings(narrow: Query, wide: Query) -> Iterator[Motion]:
     """Symmetries of the rule that lay one box and band within the other, turn the one's repetition
     into the other's, and bring every map that the other's symmetry asks for."""
-    if not (narrow._on_plane_with_one_rule and wide._on_plane_with_one_rule):
+    if not (narrow.on_plane_with_one_rule and wide.on_plane_with_one_rule):
         return
     if (narrow.rule, narrow.period) != (wide.rule, wide.period):
         return
-    for transform in narrow._rule.symmetries:
+    for transform in narrow.parsed_rule.symmetries:
         width, height = map(abs, transform(narrow.width, narrow.height))
         if width > wide.width or height > wide.height:
             continue
         for dx, dy in product(_offsets(wide.width - width), _offsets(wide.height - height)):
-            motion = Motion(dx=dx, dy=dy) @ narrow._in_box(transform)
-            if motion @ narrow._repeat != wide._repeat @ motion:
+            motion = Motion(dx=dx, dy=dy) @ narrow.in_box(transform)
+            if motion @ narrow.repeat != wide.repeat @ motion:
                 continue
-            kept = {motion @ narrow._in_box(g) for g in narrow._symmetry.elements}
-            asked = {wide._in_box(g) @ motion for g in wide._symmetry.elements}
+            kept = {motion @ narrow.in_box(g) for g in narrow.group.elements}
+            asked = {wide.in_box(g) @ motion for g in wide.group.elements}
             if asked <= kept and _keeps_in_band(motion, narrow, wide):
                 yield motion
 
@@ -76,10 +76,10 @@ def _offsets(slack: int) -> list[int]:
 
 
 def _keeps_in_band(motion: Motion, narrow: Query, wide: Query) -> bool:
-    if not wide._banded:
+    if not wide.banded:
         return True
     y, x = np.indices((narrow.height, narrow.width))
-    return bool(wide._contains(*motion(x, y))[narrow._contains(x, y)].all())
+    return bool(wide.contains(*motion(x, y))[narrow.contains(x, y)].all())
 
 
 def _most(query: Query) -> float:

@@ -64,9 +64,9 @@ class Sweep:
 def _cost(query: Query) -> tuple[float, float, int]:
     """The number of unknowns; then the tighter bounds on population."""
     short, long = sorted((query.width, query.height))
-    if query._banded:
+    if query.banded:
         short = min(short, 2 * query.diagonal_width - 1)
     unknowns = (
-        short * long * query.period * (query._rule.states - 1) / len(query._symmetry.elements)
+        short * long * query.period * (query.parsed_rule.states - 1) / len(query.group.elements)
     )
     return unknowns, query.max_population or inf, -query.min_population
