@@ -27,10 +27,10 @@ from pathlib import Path
 import typer
 from recording import FORMAT, LARGEST_BATCH, Costs, Recorder, Recording
 
-from satlife.cli.search.find import read_question
+from satlife.cli.search.find import read_query
 from satlife.cli.words import protect_negative_numbers
-from satlife.query import Question, Settings
-from satlife.sat.tasks import Clauses, Job, Setting, Task
+from satlife.query import BaseQuery, Settings
+from satlife.sat.tasks import Clauses, Job, SolverConfig, Task
 from satlife.sat.workers.cluster import Cluster
 from satlife.sat.workers.local import Pool, Workers, available_cores
 from satlife.search.goal import Goal
@@ -39,16 +39,16 @@ from satlife.search.loop import Search
 WITHOUT_PORTFOLIO = Settings(branching="ordered")
 
 
-def parse(words: str) -> Question:
+def parse(words: str) -> BaseQuery:
     app = typer.Typer()
-    app.command()(read_question)
+    app.command()(read_query)
     arguments = protect_negative_numbers(words.split())
-    return typer.main.get_command(app).main(arguments, standalone_mode=False).question
+    return typer.main.get_command(app).main(arguments, standalone_mode=False).query
 
 
 def refute(words: str, workers: Workers) -> float:
-    question, start = parse(words), time.perf_counter()
-    if list(Search(question, WITHOUT_PORTFOLIO, Goal.FIRST, workers).batches()):
+    query, start = parse(words), time.perf_counter()
+    if list(Search(query, WITHOUT_PORTFOLIO, Goal.FIRST, workers).batches()):
         sys.exit(f"{words} has an answer; choose a query that has none")
     return time.perf_counter() - start
 
@@ -99,7 +99,7 @@ def overhead(workers: int = LARGEST_BATCH, tasks: int = 480, repeat: int = 5) ->
     goes to another worker, as in a large cluster: two for one worker would share messages."""
     import psutil
 
-    job = Job("nothing", Clauses(0, ()), Setting("minisat22"), 0, ())
+    job = Job("nothing", Clauses(0, ()), SolverConfig("minisat22"), 0, ())
 
     def costs(size: int) -> list[float]:
         """The milliseconds for a batch: on the clock, of the scheduler, and of the client."""

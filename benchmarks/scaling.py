@@ -23,7 +23,7 @@ from report import table
 import satlife
 from satlife.encode.encoder import encode
 from satlife.sat.solvers.engines import start_engine
-from satlife.sat.tasks import Setting
+from satlife.sat.tasks import SolverConfig
 from satlife.search.pace import new_job
 
 CAP = 60
@@ -49,7 +49,7 @@ def encoding() -> Rows:
     for side in (50, 100, 200):
         start = time.perf_counter()
         encoded = encode(satlife.Query(side, side, 4), satlife.Settings())
-        job = new_job(encoded, Setting("cadical195"))
+        job = new_job(encoded, SolverConfig("cadical195"))
         middle = time.perf_counter()
         engine = start_engine(job, "")
         times = f"encoded in {middle - start:.2f} s, loaded in {time.perf_counter() - middle:.2f} s"

@@ -9,7 +9,7 @@ import typer
 
 from satlife import Settings
 from satlife.cli.main import run
-from satlife.cli.search.find import read_question
+from satlife.cli.search.find import read_query
 from satlife.cli.words import protect_negative_numbers
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
@@ -17,21 +17,21 @@ from satlife.search.loop import Search
 SATLIFE = [sys.executable, "-m", "satlife"]
 
 
-def answers(workers, question, goal=Goal.FIRST, **settings):
-    search = Search(question, Settings(**settings), goal, workers)
+def answers(workers, query, goal=Goal.FIRST, **settings):
+    search = Search(query, Settings(**settings), goal, workers)
     return [answer for batch in search.batches() for answer in batch]
 
 
 def parse(words):
     """The query of `satlife find WORDS`."""
     words = words.split() if isinstance(words, str) else words
-    return _reader().main(protect_negative_numbers(words), standalone_mode=False).question
+    return _reader().main(protect_negative_numbers(words), standalone_mode=False).query
 
 
 @cache
 def _reader():
     app = typer.Typer(add_completion=False)
-    app.command()(read_question)
+    app.command()(read_query)
     return typer.main.get_command(app)
 
 

@@ -22,7 +22,7 @@ PANELS = {  # by their title in the help, and their folder
     ("Patterns", "patterns"): ("play", "run", "identify", "render"),
     ("Puzzles", "puzzles"): ("pack", "logic", "klotski"),
 }
-# The module of each kind has `read_question`, and each of these commands is made from that.
+# The module of each kind has `read_query`, and each of these commands is made from that.
 QUERY_KINDS = ("find", "grid", "parent")
 ON_ANY_QUERY = ("explain", "export", "compare")
 
@@ -105,7 +105,7 @@ def _build(named: list[str], reader: str) -> Any:
         title, folder = commands[name]
         command = getattr(import_module(f"satlife.cli.{folder}.{name}"), name)
         if name in ON_ANY_QUERY:
-            command = command(import_module(f"satlife.cli.{reader}").read_question)
+            command = command(import_module(f"satlife.cli.{reader}").read_query)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=title)
         else:

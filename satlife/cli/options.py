@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from satlife.errors import InputError
-from satlife.query import Question, Settings
+from satlife.query import BaseQuery, Settings
 from satlife.query.checks import whole_number
 from satlife.query.settings import MAX_CELLS
 from satlife.search.goal import Goal
@@ -23,7 +23,7 @@ Timeout = Annotated[
 class Asked:
     """A query from the command line."""
 
-    question: Question
+    query: BaseQuery
     files: tuple[str | None, ...] = ()  # what it was read from, which no output may replace
     preferences: Fields = field(default_factory=dict)  # a config's order, choose and minimize
 
@@ -47,7 +47,7 @@ class Wanted:
                 raise InputError("--limit is for lists, and the config asks for reduce_max")
             return Wanted(Goal.MINIMIZE)
         if self.goal is None:
-            matters = asked.question.position_matters
+            matters = asked.query.position_matters
             return replace(self, goal=Goal.PLACEMENTS if matters else Goal.OBJECTS)
         return self
 

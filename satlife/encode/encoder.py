@@ -17,7 +17,7 @@ from satlife.encode.problem import Note, Problem
 from satlife.encode.scan import Scan
 from satlife.encode.steps import add_steps
 from satlife.encode.transitions import add_unknown_steps
-from satlife.query import GridQuery, ParentQuery, Query, Question, Settings
+from satlife.query import BaseQuery, GridQuery, ParentQuery, Query, Settings
 from satlife.rules.unknown import RuleRange
 from satlife.sat.cnf.formula import TRUE, Formula
 
@@ -35,25 +35,25 @@ class Encoding:
     notes: tuple[Note, ...]
 
 
-def lower(question: Question, settings: Settings) -> Problem:
-    if isinstance(question, GridQuery):
-        return lower_grid(question, settings)
-    if isinstance(question, ParentQuery):
-        return lower_parent(question, settings)
-    assert isinstance(question, Query)
-    return lower_periodic(question, settings)
+def lower(query: BaseQuery, settings: Settings) -> Problem:
+    if isinstance(query, GridQuery):
+        return lower_grid(query, settings)
+    if isinstance(query, ParentQuery):
+        return lower_parent(query, settings)
+    assert isinstance(query, Query)
+    return lower_periodic(query, settings)
 
 
 def encode(
-    question: Question,
+    query: BaseQuery,
     settings: Settings,
     objective: Objective | None = None,
     check_time: Callable[[], None] = lambda: None,
 ) -> Encoding:
     """The cells' numbers depend on neither the population bounds nor the objective, so a cube
     means the same in each formula of an optimisation."""
-    settings.check_size(question.size)
-    problem = lower(question, settings)
+    settings.check_size(query.size)
+    problem = lower(query, settings)
     formula = Formula(check_time)
     variables = number_sites(problem, formula)
     shown = formula.variables_by_purpose["cells"]
@@ -65,8 +65,8 @@ def encode(
         method = add_steps(variables, settings.encoding if problem.steps.any() else "direct")
     for condition in problem.conditions:
         condition(variables)
-    add_bounds(variables, question)
-    levels = add_objective(variables, question, objective).tolist() if objective else []
+    add_bounds(variables, query)
+    levels = add_objective(variables, query, objective).tolist() if objective else []
     projection = set(np.abs(variables.states[problem.projection, 1:]).ravel().tolist()) - {TRUE}
     return Encoding(
         formula,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import Encoding
 from satlife.errors import InputError
-from satlife.query import Question, question_from_json, question_to_json
+from satlife.query import BaseQuery, query_from_json, query_to_json
 from satlife.sat.cnf.dimacs import CnfFile, dimacs_chunks
 from satlife.verify import Answer, WrongAnswer, verify
 
@@ -15,7 +15,7 @@ KIND = "life"
 
 
 def query_dimacs(
-    question: Question, encoding: Encoding, to_beat: int | None = None
+    query: BaseQuery, encoding: Encoding, to_beat: int | None = None
 ) -> Iterator[bytes]:
     """`to_beat` marks a formula that asks for more than its query: to beat this population."""
     about = {
@@ -23,25 +23,25 @@ def query_dimacs(
         "scan": str(encoding.scan),
         "breaking": [note.name for note in encoding.notes if note.on],
     }
-    records = [("query", question_to_json(question)), ("about", about)]
+    records = [("query", query_to_json(query)), ("about", about)]
     records += [] if to_beat is None else [("beat", {"population": to_beat})]
     records += [("cells", record) for record in encoding.cells.records()]
     return dimacs_chunks(encoding.formula, KIND, records)
 
 
-def stored_question(cnf: CnfFile) -> Question:
+def stored_query(cnf: CnfFile) -> BaseQuery:
     if cnf.records("beat"):
         raise InputError(
             "the CNF file asks to beat an optimum that is at its query's own bound, so it is "
             "unsatisfiable although the query has an answer; there is nothing to decode"
         )
-    return question_from_json(cnf.record("query"))
+    return query_from_json(cnf.record("query"))
 
 
 def decoded_answer(cnf: CnfFile, model: bytes) -> Answer:
     """This uses the file's own map, so it doesn't matter which release wrote the clauses."""
     cells = CellMap.from_records(cnf.records("cells"), cnf.variable_count).decode([model])
     try:
-        return verify(stored_question(cnf), cells)[0]
+        return verify(stored_query(cnf), cells)[0]
     except WrongAnswer as error:
         raise InputError(f"{error}. Has the CNF file been edited?") from None

@@ -45,13 +45,13 @@ def read_config(path: str | Path) -> dict[str, Any]:
         if key not in _KEYS:
             raise InputError(f"{source_name(path)}: {_unknown_key(str(key))}")
         try:
-            config |= _setting(key, value)
+            config |= _config(key, value)
         except InputError as error:
             raise InputError(f"{source_name(path)}, key '{key}': {error}") from None
     return config
 
 
-def _setting(key: str, value: object) -> dict[str, Any]:
+def _config(key: str, value: object) -> dict[str, Any]:
     match key:
         case "width" | "height" | "period":
             return {key: _whole(value, least=1)}

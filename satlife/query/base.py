@@ -14,7 +14,7 @@ _UNKNOWN_RULE_WEIGHT = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question(PopulationBounds):
+class BaseQuery(PopulationBounds):
     """Only the fields are public. The other members serve the rest of the package."""
 
     rule: str = "B3/S23"

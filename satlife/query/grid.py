@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from satlife.errors import InputError, quoted
-from satlife.query.base import Question
+from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame, Kind
 from satlife.query.constraints.entries import within
@@ -19,7 +19,7 @@ from satlife.rules import DEAD
 
 
 @dataclass(frozen=True)
-class GridQuery(Question):
+class GridQuery(BaseQuery):
     """Values for a grid in LLS's notation, such that each generation follows from the last.
 
     `cells` and `background` are lists of generations, each a list of rows such as "0 * a -a'".

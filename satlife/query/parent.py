@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from satlife.errors import InputError, quoted
-from satlife.query.base import Question
+from satlife.query.base import BaseQuery
 from satlife.query.checks import one_of, whole_number
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
@@ -15,7 +15,7 @@ _MARKS = {".": 0, "O": 1, "o": 1, "*": 1, "?": None}
 
 
 @dataclass(frozen=True)
-class ParentQuery(Question):
+class ParentQuery(BaseQuery):
     """A pattern that becomes `target` after `generations` steps.
 
     A row of `target` is text such as ".O?", or a sequence of states with None for "any". With

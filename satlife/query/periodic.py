@@ -9,7 +9,7 @@ from typing import Any
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion, Symmetry, Transform, fix_a_finite_pattern
-from satlife.query.base import Question
+from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
@@ -22,7 +22,7 @@ _COMPARISONS_PER_CELL = 16
 
 
 @dataclass(frozen=True)
-class Query(Question):
+class Query(BaseQuery):
     """A pattern that stays in a box and repeats after `period` generations.
 
     Generation `period` at (x, y) equals generation 0 at transform(x + dx, y + dy). `known` holds

@@ -6,27 +6,27 @@ from dataclasses import fields
 from typing import Any
 
 from satlife.errors import InputError, quoted
-from satlife.query.base import Question
+from satlife.query.base import BaseQuery
 from satlife.query.constraints.reading import Constraint
 from satlife.query.grid import GridQuery
 from satlife.query.parent import ParentQuery
 from satlife.query.periodic import Query
 
-_KINDS: dict[str, type[Question]] = {"find": Query, "grid": GridQuery, "parent": ParentQuery}
+_KINDS: dict[str, type[BaseQuery]] = {"find": Query, "grid": GridQuery, "parent": ParentQuery}
 
 
-def kind_of(question: Question) -> str:
-    return next(kind for kind, cls in _KINDS.items() if isinstance(question, cls))
+def kind_of(query: BaseQuery) -> str:
+    return next(kind for kind, cls in _KINDS.items() if isinstance(query, cls))
 
 
-def question_to_json(question: Question) -> dict[str, Any]:
-    data = {field.name: getattr(question, field.name) for field in fields(question)}
+def query_to_json(query: BaseQuery) -> dict[str, Any]:
+    data = {field.name: getattr(query, field.name) for field in fields(query)}
     if "constraints" in data:
         data["constraints"] = list(map(Constraint.data, data["constraints"]))
-    return {"kind": kind_of(question), **data}
+    return {"kind": kind_of(query), **data}
 
 
-def question_from_json(data: Any) -> Question:
+def query_from_json(data: Any) -> BaseQuery:
     """Fields added since the data was written take their defaults."""
     try:
         given = dict(data)

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterable
 from satlife.sat.cnf.formula import Formula
 from satlife.sat.deadline import Deadline
 from satlife.sat.solvers.backends import DEFAULT_SOLVER, backend
-from satlife.sat.tasks import Cube, Job, Setting, Task
+from satlife.sat.tasks import Cube, Job, SolverConfig, Task
 from satlife.sat.workers.local import Pool
 
 
@@ -30,9 +30,9 @@ def models(
     """
     deadline = Deadline(timeout)
     chosen = backend(solver or DEFAULT_SOLVER)
-    setting = Setting(chosen.name, ordered and chosen.ordered, true_first)
+    config = SolverConfig(chosen.name, ordered and chosen.ordered, true_first)
     variables = tuple(range(1, shown + 1) if projection is None else map(int, projection))
-    job = Job("only", formula.packed(), setting, shown, variables)
+    job = Job("only", formula.packed(), config, shown, variables)
     open_cubes = [Cube()]
     found = False
     with Pool(1) as pool:

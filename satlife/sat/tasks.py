@@ -27,7 +27,7 @@ class Clauses(NamedTuple):
         )
 
 
-class Setting(NamedTuple):
+class SolverConfig(NamedTuple):
     """A back-end and how it is to branch."""
 
     solver: str
@@ -37,11 +37,11 @@ class Setting(NamedTuple):
 
 
 class Job(NamedTuple):
-    """A formula and a setting: what a worker loads once and then runs many tasks on."""
+    """A formula and a solver: what a worker loads once and then runs many tasks on."""
 
     key: str  # unique among the jobs that a worker may hold
     clauses: Clauses
-    setting: Setting
+    config: SolverConfig
     shown: int  # models are cut after this many variables, and cubes split only on those
     projection: tuple[int, ...]  # the variables that tell models apart; they fix the shown ones
 

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from satlife.errors import SolverError
-from satlife.query import Question, Settings
+from satlife.query import BaseQuery, Settings
 from satlife.sat.deadline import Deadline
 from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
@@ -15,7 +15,7 @@ from satlife.search.cubes.strategy import CompleteSearch
 from satlife.search.goal import Goal
 from satlife.search.plan import check_request, settings_for
 from satlife.search.portfolio.strategy import Portfolio
-from satlife.search.results import Harvest
+from satlife.search.results import Results
 from satlife.search.state.journal import Journal
 from satlife.verify import Answer, WrongAnswer
 
@@ -37,7 +37,7 @@ class Search:
 
     def __init__(
         self,
-        question: Question,
+        query: BaseQuery,
         settings: Settings,
         goal: Goal,
         workers: Workers,
@@ -47,14 +47,14 @@ class Search:
         prover: Prover | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
-        check_request(question, settings)
-        self._question, self._goal = question, goal
+        check_request(query, settings)
+        self._query, self._goal = query, goal
         self._settings = settings_for(goal, settings)
         self._workers, self._on_progress = workers, on_progress
         self._deadline = deadline or Deadline(settings.timeout)
         self._journal = journal or Journal()
         self._prover = prover
-        self._harvest = Harvest(question, goal)
+        self._results = Results(query, goal)
         self._owners: dict[int, CompleteSearch | Portfolio] = {}
         self._bound: int | None = None
         self.conflicts: int | None = 0
@@ -64,8 +64,8 @@ class Search:
         """The answers as they come. This ends only when the goal is met or there are no more;
         in every other case it raises."""
         try:
-            yield from self._harvest.recall(self._journal.earlier_answers())
-            if not (self._question.impossible or self._has_enough()):
+            yield from self._results.recall(self._journal.earlier_answers())
+            if not (self._query.impossible or self._has_enough()):
                 yield from self._search()
             if self._prover and not self._has_enough():
                 yield from self._await_proof(self._prover)
@@ -75,9 +75,9 @@ class Search:
 
     def _search(self) -> Iterator[list[Answer]]:
         shared = self._workers, self._journal, self._deadline.check
-        self._complete = CompleteSearch(self._question, self._settings, self._goal, *shared)
+        self._complete = CompleteSearch(self._query, self._settings, self._goal, *shared)
         is_ordered = self._complete.encoding.ordered
-        self._portfolio = Portfolio(self._question, self._settings, *shared, is_ordered)
+        self._portfolio = Portfolio(self._query, self._settings, *shared, is_ordered)
         with closing(self._complete), closing(self._portfolio):
             try:
                 yield from self._run()
@@ -111,23 +111,23 @@ class Search:
                 self._on_progress(Progress(self._deadline.elapsed(), 1, None))
 
     def _attend(self, prover: Prover, seconds: float) -> Iterator[list[Answer]]:
-        prover.aim(self._harvest.best, self._deadline.check)
+        prover.aim(self._results.best, self._deadline.check)
         if (cells := prover.poll(seconds)) is not None:
-            if not (answers := self._harvest.gather(cells)):
+            if not (answers := self._results.gather(cells)):
                 raise SolverError("a model failed verification: it does not beat the best so far")
             self._journal.record(answers, [], [], 0)
             yield answers
 
     def _has_enough(self) -> bool:
-        return self._goal is Goal.FIRST and self._harvest.best is not None
+        return self._goal is Goal.FIRST and self._results.best is not None
 
     def _tighten(self) -> bool:
         """Ask for better than the best so far; False if the query's own bounds forbid that."""
-        best, question = self._harvest.best, self._question
+        best, query = self._results.best, self._query
         if best is None or best == self._bound:
             return True
         maximize = self._goal is Goal.MAXIMIZE
-        if best == (question.max_population if maximize else question.min_population):
+        if best == (query.max_population if maximize else query.min_population):
             return False
         self._bound = best
         self._complete.beat(best)
@@ -161,13 +161,13 @@ class Search:
         answers = []
         if owner is self._complete:
             if outcome.models:
-                answers = self._harvest.gather(self._complete.encoding.cells.decode(outcome.models))
+                answers = self._results.gather(self._complete.encoding.cells.decode(outcome.models))
             cubes = self._complete.settle(slot, outcome)
             self._journal.record(answers, cubes, outcome.remaining, outcome.seconds)
         elif (cells := self._portfolio.settle(slot, outcome)) is not None:
             # An easier query may miss a finer point of the user's, such as -S after a glide.
             with suppress(WrongAnswer):
-                answers = self._harvest.gather(cells)
+                answers = self._results.gather(cells)
             self._journal.record(answers, [], [], outcome.seconds)
         return answers
 

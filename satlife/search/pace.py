@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from satlife.encode.encoder import Encoding
-from satlife.sat.tasks import Clauses, Job, Outcome, Setting
+from satlife.sat.tasks import Clauses, Job, Outcome, SolverConfig
 
 SECOND = 6_000_000  # roughly the effort that one core spends in a second
 _FEWEST_CONFLICTS = 100
@@ -28,6 +28,6 @@ class Pace:
         return max(_FEWEST_CONFLICTS, int(effort * rate))
 
 
-def new_job(encoding: Encoding, setting: Setting, clauses: Clauses | None = None) -> Job:
+def new_job(encoding: Encoding, config: SolverConfig, clauses: Clauses | None = None) -> Job:
     clauses = clauses or encoding.formula.packed()
-    return Job(os.urandom(12).hex(), clauses, setting, encoding.shown, encoding.projection)
+    return Job(os.urandom(12).hex(), clauses, config, encoding.shown, encoding.projection)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from satlife.errors import InputError, quoted
-from satlife.query import Question, Settings
+from satlife.query import BaseQuery, Settings
 from satlife.sat.solvers.backends import BACKENDS, DEFAULT_SOLVER, Backend, backend
-from satlife.sat.tasks import Setting
+from satlife.sat.tasks import SolverConfig
 from satlife.sat.workers.local import available_cores
 from satlife.search.goal import Goal
 
@@ -20,9 +20,9 @@ def chosen_backend(settings: Settings) -> Backend:
     return chosen
 
 
-def check_request(question: Question, settings: Settings) -> None:
+def check_request(query: BaseQuery, settings: Settings) -> None:
     """Refuse what cannot be searched, before any memory or process is taken."""
-    settings.check_size(question.size)
+    settings.check_size(query.size)
     chosen_backend(settings)
 
 
@@ -35,10 +35,10 @@ def job_count(settings: Settings) -> int:
     return settings.jobs or (available_cores() if chosen_backend(settings).incremental else 1)
 
 
-def solver_setting(settings: Settings, suits_order: bool, alive_first: bool = False) -> Setting:
+def solver_config(settings: Settings, suits_order: bool, alive_first: bool = False) -> SolverConfig:
     """The last two arguments count only where the user has not chosen."""
     chosen = chosen_backend(settings)
     ordered = suits_order if settings.branching is None else settings.branching == "ordered"
     first = {None: alive_first, "dead": False, "alive": True, "random": None}[settings.choose]
     ordered = ordered and chosen.ordered
-    return Setting(chosen.name, ordered, first if ordered else False, settings.seed)
+    return SolverConfig(chosen.name, ordered, first if ordered else False, settings.seed)

@@ -13,12 +13,12 @@ from satlife.encode.encoder import Encoding, encode
 from satlife.encode.export import query_dimacs
 from satlife.errors import InputError, SatlifeError, quoted
 from satlife.pattern import Cells
-from satlife.query import Question, Settings, question_from_json
+from satlife.query import BaseQuery, Settings, query_from_json
 from satlife.sat.proof import Refutation
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.search.goal import Goal
 from satlife.search.pace import new_job
-from satlife.search.plan import chosen_backend, solver_setting
+from satlife.search.plan import chosen_backend, solver_config
 from satlife.search.request import CNF, DRAT
 from satlife.search.state.lock import Lock
 
@@ -34,13 +34,13 @@ def check_provable(settings: Settings, goal: Goal) -> None:
         raise InputError(f"--proof: {quoted(chosen.name)} cannot give satlife a proof; {able} can")
 
 
-def check_directory(directory: str, question: Question, goal: Goal) -> None:
+def check_directory(directory: str, query: BaseQuery, goal: Goal) -> None:
     """A proof may have cost weeks, so only another of the same query replaces it."""
     if not directory or (os.path.exists(directory) and not os.path.isdir(directory)):
         raise InputError(f"--proof needs a directory, and {quoted(directory, 200)} is not one")
     if any(os.path.lexists(os.path.join(directory, name)) for name in (CNF, DRAT)):
-        stored = _stored_question(os.path.join(directory, CNF))
-        if stored is None or question != _loosened(stored, question, goal):
+        stored = _stored_query(os.path.join(directory, CNF))
+        if stored is None or query != _loosened(stored, query, goal):
             raise InputError(
                 f"{quoted(directory, 200)} already has a {CNF} or {DRAT} that is not this "
                 "query's; name another directory for the proof"
@@ -54,10 +54,10 @@ class Prover:
     """
 
     def __init__(
-        self, question: Question, settings: Settings, goal: Goal, directory: str, *, again: bool
+        self, query: BaseQuery, settings: Settings, goal: Goal, directory: str, *, again: bool
     ) -> None:
-        check_directory(directory, question, goal)
-        self._question, self._settings, self._goal = question, settings, goal
+        check_directory(directory, query, goal)
+        self._query, self._settings, self._goal = query, settings, goal
         self._directory, self._again = directory, again
         self._refutation: Refutation | None = None
         self._best: int | None = None
@@ -79,12 +79,12 @@ class Prover:
             return
         self._stop()
         self._best, self.is_done = best, False
-        question, encoding, to_beat = self._formula(check_time)
+        query, encoding, to_beat = self._formula(check_time)
         self._cells = encoding.cells
-        setting = solver_setting(self._settings, encoding.ordered, self._goal is Goal.MAXIMIZE)
+        config = solver_config(self._settings, encoding.ordered, self._goal is Goal.MAXIMIZE)
         try:
             with open(self._path(CNF + _UNFINISHED), "wb") as file:
-                file.writelines(_for_checkers(query_dimacs(question, encoding, to_beat)))
+                file.writelines(_for_checkers(query_dimacs(query, encoding, to_beat)))
                 file.flush()
                 os.fsync(file.fileno())
         except OSError as error:
@@ -93,7 +93,7 @@ class Prover:
         if self._again and self._has_proof_already():
             self.is_done = True
             return
-        self._refutation = Refutation(new_job(encoding, setting), self._path(DRAT + _UNFINISHED))
+        self._refutation = Refutation(new_job(encoding, config), self._path(DRAT + _UNFINISHED))
 
     def poll(self, seconds: float) -> Cells | None:
         """The cells of an answer, not yet verified, if it has met one instead of a proof."""
@@ -121,19 +121,19 @@ class Prover:
             with suppress(OSError):
                 os.rmdir(self._directory)  # only if nothing was proved
 
-    def _formula(self, check_time: Callable[[], None]) -> tuple[Question, Encoding, int | None]:
-        """The last is the population to beat, if the question cannot say so itself."""
-        question, best = self._question, self._best
+    def _formula(self, check_time: Callable[[], None]) -> tuple[BaseQuery, Encoding, int | None]:
+        """The last is the population to beat, if the query cannot say so itself."""
+        query, best = self._query, self._best
         maximize = self._goal is Goal.MAXIMIZE
-        limit = question.max_population if maximize else question.min_population
+        limit = query.max_population if maximize else query.min_population
         if best is not None and best != limit:
             bound = {"min_population": best + 1} if maximize else {"max_population": best - 1}
-            question = replace(question, **bound)  # type: ignore[arg-type]
-        encoding = encode(question, self._settings, None, check_time)
+            query = replace(query, **bound)  # type: ignore[arg-type]
+        encoding = encode(query, self._settings, None, check_time)
         if best is not None and best == limit:
             # The bounds would cross. Left to compare two counters, a solver takes ages to see it.
             encoding.formula.clause("population", [])
-        return question, encoding, best if best == limit else None
+        return query, encoding, best if best == limit else None
 
     def _has_proof_already(self) -> bool:
         whole = all(os.path.isfile(self._path(name)) for name in (CNF, DRAT))
@@ -156,17 +156,17 @@ def _for_checkers(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield from chunks
 
 
-def _stored_question(path: str) -> Question | None:
+def _stored_query(path: str) -> BaseQuery | None:
     with suppress(OSError, ValueError), open(path, "rb") as file:
         if file.readline(100).startswith(b"c satlife-cnf "):
             text = file.readline().removeprefix(b"c query ").rstrip(b"\n")
             while (line := file.readline()).startswith(b"c +"):
                 text += line[3:].rstrip(b"\n")
-            return question_from_json(json.loads(text))
+            return query_from_json(json.loads(text))
     return None
 
 
-def _loosened(stored: Question, asked: Question, goal: Goal) -> Question:
+def _loosened(stored: BaseQuery, asked: BaseQuery, goal: Goal) -> BaseQuery:
     """With the asked bound where the goal moves it, unless that would prove less."""
     if goal is Goal.MAXIMIZE:
         return replace(stored, min_population=min(stored.min_population, asked.min_population))

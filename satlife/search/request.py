@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from satlife.query import Question, Settings, question_from_json, question_to_json
+from satlife.query import BaseQuery, Settings, query_from_json, query_to_json
 from satlife.search.goal import Goal
 
 CNF, DRAT = "query.cnf", "proof.drat"  # in the directory of a proof
@@ -19,7 +19,7 @@ Label = dict[str, int | str | None]  # what a sweep can vary, and its value for 
 class Item:
     """One query of a request. In a sweep, a combination that makes no query has the reason."""
 
-    question: Question | None
+    query: BaseQuery | None
     label: Label
     refusal: str | None = None
 
@@ -35,11 +35,11 @@ class Request:
     proof: str | None = None
 
     @property
-    def question(self) -> Question:
+    def query(self) -> BaseQuery:
         """That of a single search."""
-        question = self.items[0].question
-        assert question is not None and not self.is_sweep
-        return question
+        query = self.items[0].query
+        assert query is not None and not self.is_sweep
+        return query
 
     @cached_property
     def axes(self) -> list[str]:
@@ -61,11 +61,11 @@ class Request:
         """How this asks for other answers than `other` does. Settings make no difference."""
         if self.is_sweep != other.is_sweep:
             return "a sweep" if self.is_sweep else "a single search, not a sweep"
-        ours, theirs = ([item.question for item in r.items] for r in (self, other))
+        ours, theirs = ([item.query for item in r.items] for r in (self, other))
         if ours != theirs and self.is_sweep:
             return "another sweep"
         if ours != theirs:
-            mine, yours = question_to_json(self.question), question_to_json(other.question)
+            mine, yours = query_to_json(self.query), query_to_json(other.query)
             name = next((key for key in mine if mine[key] != yours.get(key)), "kind")
             return f"another query, which differs in its {name.replace('_', ' ')}"
         if self.goal is not other.goal:
@@ -75,7 +75,7 @@ class Request:
     def to_json(self) -> dict[str, Any]:
         items = [
             {
-                "query": item.question and question_to_json(item.question),
+                "query": item.query and query_to_json(item.query),
                 "label": item.label,
                 "refusal": item.refusal,
             }
@@ -94,9 +94,7 @@ class Request:
     @staticmethod
     def from_json(data: Any) -> Request:
         items = tuple(
-            Item(
-                item["query"] and question_from_json(item["query"]), item["label"], item["refusal"]
-            )
+            Item(item["query"] and query_from_json(item["query"]), item["label"], item["refusal"])
             for item in data["items"]
         )
         known = {field.name for field in fields(Settings)}

@@ -6,21 +6,21 @@ from collections.abc import Iterable, Iterator
 
 from satlife.errors import InputError
 from satlife.pattern import Cells
-from satlife.query import Question
+from satlife.query import BaseQuery
 from satlife.search.goal import Goal
 from satlife.search.objects import object_key
 from satlife.verify import Answer, WrongAnswer, verify
 
 
-class Harvest:
-    def __init__(self, question: Question, goal: Goal) -> None:
-        self._question, self._goal = question, goal
+class Results:
+    def __init__(self, query: BaseQuery, goal: Goal) -> None:
+        self._query, self._goal = query, goal
         self._seen: set[bytes] = set()
         self.best: int | None = None
 
     def gather(self, cells: Cells) -> list[Answer]:
         """Raises WrongAnswer if any of `cells[answer, generation, y, x]` is no answer."""
-        return [answer for answer in verify(self._question, cells) if self._is_news(answer)]
+        return [answer for answer in verify(self._query, cells) if self._is_news(answer)]
 
     def recall(self, batches: Iterable[Cells]) -> Iterator[list[Answer]]:
         """The answers of earlier runs, verified again."""
@@ -40,7 +40,7 @@ class Harvest:
             return not self._seen or answer.phases.tobytes() not in self._seen
         if self._goal is Goal.OBJECTS:
             known = len(self._seen)
-            self._seen.add(object_key(self._question, answer))
+            self._seen.add(object_key(self._query, answer))
             return len(self._seen) > known
         sign = {Goal.FIRST: 0, Goal.MINIMIZE: -1, Goal.MAXIMIZE: 1}[self._goal]
         if self.best is not None and sign * (answer.population - self.best) <= 0:

@@ -8,16 +8,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from satlife.errors import InputError, SearchTimeout, SolverError
-from satlife.query import Question, Settings
+from satlife.query import BaseQuery, Settings
 from satlife.sat.cnf.dimacs import CnfFile
 from satlife.sat.deadline import Deadline
-from satlife.sat.tasks import Clauses, Job, Outcome, Setting, Task
+from satlife.sat.tasks import Clauses, Job, Outcome, SolverConfig, Task
 from satlife.sat.workers.local import Pool
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
-from satlife.search.plan import solver_setting
+from satlife.search.plan import solver_config
 
-_NOTHING = Job("nothing", Clauses(0, ()), Setting("minisat22"), 0, ())
+_NOTHING = Job("nothing", Clauses(0, ()), SolverConfig("minisat22"), 0, ())
 
 
 class Trial(NamedTuple):
@@ -30,7 +30,7 @@ class Trial(NamedTuple):
 
 
 def run_trial(
-    subject: Question | CnfFile, settings: Settings, goal: Goal, on_tick: Callable[[], None]
+    subject: BaseQuery | CnfFile, settings: Settings, goal: Goal, on_tick: Callable[[], None]
 ) -> Trial:
     """The time covers encoding, loading, solving and checking, but not starting the process."""
     with Pool(1) as pool:
@@ -40,17 +40,17 @@ def run_trial(
         try:
             if isinstance(subject, CnfFile):
                 return _on_file(subject, settings, pool, deadline)
-            return _on_question(subject, settings, goal, pool, deadline)
+            return _on_query(subject, settings, goal, pool, deadline)
         except SearchTimeout:
             return Trial("timeout", deadline.elapsed())
         except SolverError as error:
             return Trial("error", deadline.elapsed(), error=str(error))
 
 
-def _on_question(
-    question: Question, settings: Settings, goal: Goal, pool: Pool, deadline: Deadline
+def _on_query(
+    query: BaseQuery, settings: Settings, goal: Goal, pool: Pool, deadline: Deadline
 ) -> Trial:
-    search = Search(question, replace(settings, jobs=1), goal, pool, deadline=deadline)
+    search = Search(query, replace(settings, jobs=1), goal, pool, deadline=deadline)
     count, result = 0, None
     try:
         with closing(search.batches()) as batches:
@@ -66,9 +66,9 @@ def _on_question(
 
 
 def _on_file(cnf: CnfFile, settings: Settings, pool: Pool, deadline: Deadline) -> Trial:
-    setting = solver_setting(settings, suits_order=False)
+    config = solver_config(settings, suits_order=False)
     outcome = _solve(
-        pool, Job("file", cnf.packed(deadline.check), setting, cnf.variable_count, ()), deadline
+        pool, Job("file", cnf.packed(deadline.check), config, cnf.variable_count, ()), deadline
     )
     if outcome.models:
         try:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from satlife.errors import SolverError
 from satlife.formats.rle import write_rle
 from satlife.pattern import Cells, Pattern, counted_state
-from satlife.query import Question
+from satlife.query import BaseQuery
 
 
 class WrongAnswer(SolverError):
@@ -43,7 +43,7 @@ def require(holds: object, fault: str) -> None:
         raise WrongAnswer(f"a model failed verification: {fault}")
 
 
-def checked_populations(bounds: Question, phases: Cells) -> list[int]:
+def checked_populations(bounds: BaseQuery, phases: Cells) -> list[int]:
     """The population of each of `phases[answer, generation, y, x]`, which must be in bounds."""
     cycle = bounds.backgrounds
     counted = [counted_state(cycle[t % len(cycle)]) for t in range(phases.shape[1])]

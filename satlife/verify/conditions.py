@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satlife.pattern import Cells, Integers, counted_state
-from satlife.query import Question
+from satlife.query import BaseQuery
 from satlife.query.constraints.conditions import Condition, Kind
 from satlife.verify.answer import require
 
 
 def check_conditions(
-    question: Question,
+    query: BaseQuery,
     conditions: Iterable[Condition],
     read: Callable[[Integers, Integers, Integers], Cells],
 ) -> None:
     """`read(x, y, t)` gives each answer's states at those sites, on a new first axis."""
-    cycle = np.array(question.backgrounds)
+    cycle = np.array(query.backgrounds)
     for condition in conditions:
         x, y, t = np.moveaxis(np.array(condition.rows), -1, 0)
         holds = _holds(condition, read(x, y, t), cycle[t % len(cycle)])

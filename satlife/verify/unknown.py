@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satlife.pattern import Cells
-from satlife.query import GridQuery, ParentQuery, Query, Question
+from satlife.query import BaseQuery, GridQuery, ParentQuery, Query
 from satlife.rules import Rule
 from satlife.rules.notation import rule_from_table
 from satlife.rules.unknown import RuleRange
@@ -17,12 +17,12 @@ from satlife.verify.parent import light_cone
 from satlife.verify.wrapped import read_plane, window
 
 
-def rules_of_history(question: Question, rules: RuleRange, cells: Cells) -> tuple[Rule, Rule]:
+def rules_of_history(query: BaseQuery, rules: RuleRange, cells: Cells) -> tuple[Rule, Rule]:
     """The least and the greatest, for one answer as `cells[0, generation, y, x]`.
 
     Each transition that the history uses is settled by it, and the rest stay open.
     """
-    before, after, obeys = _steps(question, cells)
+    before, after, obeys = _steps(query, cells)
     height, width = after.shape[-2:]
     entries = sum(
         before[:, 1 + dy :, 1 + dx :][:, :height, :width].astype(np.int64) << bit
@@ -39,24 +39,24 @@ def rules_of_history(question: Question, rules: RuleRange, cells: Cells) -> tupl
     )
 
 
-def _steps(question: Question, cells: Cells) -> tuple[Cells, Cells, NDArray[np.bool_]]:
+def _steps(query: BaseQuery, cells: Cells) -> tuple[Cells, Cells, NDArray[np.bool_]]:
     """Generations with two rings round the box, the next ones with one, and which cells count."""
     everywhere = np.ones((), bool)
-    if isinstance(question, GridQuery):
-        planes = filled_in(question, cells).planes(2)[0]
-        return planes[:-1], planes[1:, 1:-1, 1:-1], stepped_cells(question)
-    if isinstance(question, ParentQuery):
-        shape = question.generations + 1, question.height, question.width
+    if isinstance(query, GridQuery):
+        planes = filled_in(query, cells).planes(2)[0]
+        return planes[:-1], planes[1:, 1:-1, 1:-1], stepped_cells(query)
+    if isinstance(query, ParentQuery):
+        shape = query.generations + 1, query.height, query.width
         require(cells.shape[1:] == shape, "it is not the size of the box")
-        cycle = question.backgrounds
+        cycle = query.backgrounds
         planes = np.array([padded(p, 2, cycle[t % len(cycle)]) for t, p in enumerate(cells[0])])
-        if question.is_free:
-            everywhere = np.pad(light_cone(question)[1:], ((0, 0), (1, 1), (1, 1)))
+        if query.is_free:
+            everywhere = np.pad(light_cone(query)[1:], ((0, 0), (1, 1), (1, 1)))
         return planes[:-1], planes[1:, 1:-1, 1:-1], everywhere
-    assert isinstance(question, Query)
-    shape = question.period, question.height, question.width
+    assert isinstance(query, Query)
+    shape = query.period, query.height, query.width
     require(cells.shape[1:] == shape, "it is not the size of the box")
-    x, y = window(question, 2)
-    generations = [read_plane(question, cells, x, y, t) for t in range(question.period)]
-    planes = np.concatenate([*generations, read_plane(question, cells, *question.repeat(x, y), 0)])
+    x, y = window(query, 2)
+    generations = [read_plane(query, cells, x, y, t) for t in range(query.period)]
+    planes = np.concatenate([*generations, read_plane(query, cells, *query.repeat(x, y), 0)])
     return planes[:-1], planes[1:, 1:-1, 1:-1], everywhere

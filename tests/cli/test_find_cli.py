@@ -61,7 +61,7 @@ def rles(lines):
 def test_each_flag_of_rlifesrc_and_its_long_name(request_of, short, long, field, value):
     request = request_of(f"6 6 2 {short}")
     assert request == request_of(f"{long} 6 6 2") != request_of("6 6 2")
-    fields = vars(request.question) | vars(request.settings) | {"goal": request.goal.value}
+    fields = vars(request.query) | vars(request.settings) | {"goal": request.goal.value}
     assert fields[field] == value
 
 

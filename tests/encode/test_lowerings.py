@@ -15,7 +15,7 @@ from searches import answers
 
 from satlife import GridQuery, InputError, ParentQuery, Query
 from satlife.encode import moves, wrapped
-from satlife.query import question_from_json, question_to_json
+from satlife.query import query_from_json, query_to_json
 from satlife.query.settings import ENCODINGS, ORDERS
 from satlife.rules import parse_rule
 from satlife.rules.classes import neighbour_classes
@@ -29,7 +29,7 @@ MOST_ANSWERS = 150
 
 def faults(pool, rng, query, expected):
     """`expected` has (population, object) for the bytes of each answer; objects may be None."""
-    assert question_from_json(json.loads(json.dumps(question_to_json(query)))) == query
+    assert query_from_json(json.loads(json.dumps(query_to_json(query)))) == query
     listed = answers(pool, query, Goal.PLACEMENTS, encoding=rng.choice(ENCODINGS))
     got = sorted((answer.phases.tobytes(), answer.population) for answer in listed)
     if got != sorted((key, size) for key, (size, _) in expected.items()):

@@ -130,7 +130,7 @@ def test_a_damaged_config_is_read_or_refused_but_never_crashes(saved):
     assert outcomes == {int, InputError}
 
 
-def test_known_cells_are_those_of_each_box_but_for_question_marks(saved):
+def test_known_cells_are_those_of_each_box_but_for_query_marks(saved):
     known = read_known(
         saved("x = 3, y = 2\no?$?!\nx = 1, y = 1\n?!\nx = 1, y = 1\nB!"), parse_rule("/2/3")
     )

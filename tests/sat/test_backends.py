@@ -262,12 +262,12 @@ def test_an_unfinished_run_can_refute_another(
 def test_a_script_may_end_while_a_formula_is_on_its_way():
     script = """
 from satlife.sat.workers.local import Pool
-from satlife.sat.tasks import Clauses, Job, Setting, Task
+from satlife.sat.tasks import Clauses, Job, SolverConfig, Task
 
 def unfinished():
     with Pool(1) as pool:
         clauses = Clauses(1, ((1, (1).to_bytes(4, "little") * 500_000),))
-        yield pool.submit(0, Job("", clauses, Setting("minisat22"), 1, ()), Task())
+        yield pool.submit(0, Job("", clauses, SolverConfig("minisat22"), 1, ()), Task())
 
 next(left_open := unfinished())
 """

@@ -15,7 +15,7 @@ from searches import answers, cli, cli_json, parse, start
 
 from satlife import Settings, SolverError
 from satlife.sat import dask_link
-from satlife.sat.tasks import Clauses, Job, Setting, Task
+from satlife.sat.tasks import Clauses, Job, SolverConfig, Task
 from satlife.sat.workers.cluster import Cluster
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
@@ -105,7 +105,7 @@ def outcomes_of(cluster, count):
 
 def unit_job(literal):
     clauses = Clauses(1, ((1, array("i", [literal]).tobytes()),))
-    return Job(f"unit {literal}", clauses, Setting("minisat22"), 1, (1,))
+    return Job(f"unit {literal}", clauses, SolverConfig("minisat22"), 1, (1,))
 
 
 def test_tasks_given_in_a_row_are_one_graph_and_each_reaches_its_slot(cluster, monkeypatch):
@@ -131,7 +131,7 @@ def test_a_task_that_has_not_left_yet_can_be_cancelled_or_lose_its_job(cluster, 
     slots, dropped = cluster.slots(), unit_job(1)
     cluster.submit(slots[0], dropped, Task())
     cluster.forget(dropped)
-    endless = unit_job(1)._replace(key="endless", setting=Setting("sh -c 'exec sleep 600'"))
+    endless = unit_job(1)._replace(key="endless", config=SolverConfig("sh -c 'exec sleep 600'"))
     cluster.submit(slots[1], endless, Task())
     cluster.cancel(slots[1])
     assert outcomes_of(cluster, 1)[slots[0]].models == [b"\1"]
@@ -140,10 +140,8 @@ def test_a_task_that_has_not_left_yet_can_be_cancelled_or_lose_its_job(cluster, 
 
 
 def test_workers_and_solvers_die_and_join_during_a_search(dask, cluster, pool):
-    question, found, victim = parse("6 5"), [], dask.processes[-1]
-    for number, batch in enumerate(
-        Search(question, Settings(), Goal.PLACEMENTS, cluster).batches()
-    ):
+    query, found, victim = parse("6 5"), [], dask.processes[-1]
+    for number, batch in enumerate(Search(query, Settings(), Goal.PLACEMENTS, cluster).batches()):
         found += batch
         if number == 0:
             victim.kill()
@@ -159,7 +157,7 @@ def test_workers_and_solvers_die_and_join_during_a_search(dask, cluster, pool):
             dask.worker()
     assert number > 4
     assert sorted(a.rle for a in found) == sorted(
-        a.rle for a in answers(pool, question, Goal.PLACEMENTS)
+        a.rle for a in answers(pool, query, Goal.PLACEMENTS)
     )
 
 
@@ -175,11 +173,11 @@ def test_cancelling_ends_the_solver(dask):
             raise KeyboardInterrupt
 
     busy, old = [], dask.solvers()
-    question, settings = parse("14 14 9 3 1"), Settings(solver="kissat404")
+    query, settings = parse("14 14 9 3 1"), Settings(solver="kissat404")
     # One slot, so one endless task. A solver that had finished a cube would rightly stay, idle.
     with closing(Cluster(dask.address, 1)) as cluster:
         until_slots(cluster, 1)
-        search = Search(question, settings, Goal.FIRST, cluster, on_progress=stop_once_solving)
+        search = Search(query, settings, Goal.FIRST, cluster, on_progress=stop_once_solving)
         with pytest.raises(KeyboardInterrupt):
             next(search.batches())
         wait_until(lambda: all(map(is_gone, busy)), "the solvers are gone")

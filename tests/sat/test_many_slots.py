@@ -10,7 +10,7 @@ from searches import answers, parse
 from satlife import Settings
 from satlife.encode.encoder import encode
 from satlife.sat.solvers import explore
-from satlife.sat.tasks import Cube, Hurry, Outcome, Setting, Task
+from satlife.sat.tasks import Cube, Hurry, Outcome, SolverConfig, Task
 from satlife.search import complete, pace
 from satlife.search.cubes.budget import Ration, ration
 from satlife.search.goal import Goal
@@ -81,7 +81,7 @@ def test_many_slots_prove_what_one_does(words, least):
 
 
 def new_explorer(words):
-    job = pace.new_job(encode(parse(words), Settings()), Setting("cadical195", ordered=True))
+    job = pace.new_job(encode(parse(words), Settings()), SolverConfig("cadical195", ordered=True))
     return explore.Explorer(job, "")
 
 
@@ -119,7 +119,7 @@ def test_both_ends_are_searched_whatever_the_slots_numbers():
     crowd, ends = Crowd(0), set()
     crowd._slots, submit = [10, 12, 14], crowd.submit
     crowd.submit = lambda slot, job, task: (
-        ends.add(job.setting.true_first),
+        ends.add(job.config.true_first),
         submit(slot, job, task),
     )
     assert answers(crowd, parse("8 8 3 0 1"), branching="ordered") == []

@@ -69,7 +69,7 @@ def test_a_named_solver_works_alone(pool, monkeypatch):
     monkeypatch.setattr(pool, "submit", lambda *order: (submitted.append(order[1]), submit(*order)))
     monkeypatch.setattr(portfolio.Portfolio, "is_due", lambda *_: True)
     assert answers(pool, parse("7 7 3 0 1"), solver="minisat22") == []
-    assert {(job.key, job.setting.solver) for job in submitted} == {(submitted[0].key, "minisat22")}
+    assert {(job.key, job.config.solver) for job in submitted} == {(submitted[0].key, "minisat22")}
 
 
 @pytest.mark.parametrize("words", ["16 16 3 0 1", "6 6 4 -R", "5 5 --all", "16 5 3 0 1 -c random"])

@@ -84,8 +84,8 @@ def test_a_crash_before_or_after_any_commit(monkeypatch, state, three_workers, w
     def result(answers):
         return len(answers) if goal.lists else answers[-1].population
 
-    question, rng, write = parse(words), random.Random(words), Store.write
-    expected = [a for b in Search(question, Settings(), goal, three_workers).batches() for a in b]
+    query, rng, write = parse(words), random.Random(words), Store.write
+    expected = [a for b in Search(query, Settings(), goal, three_workers).batches() for a in b]
 
     def failing(store, changes):
         if crashed or rng.random() < 0.1:
@@ -102,8 +102,8 @@ def test_a_crash_before_or_after_any_commit(monkeypatch, state, three_workers, w
         crashed, before, shown = [], shown, []
         with closing(State(str(state), writing=True, may_be_new=True)) as saved:
             try:
-                saved.adopt(Request((Item(question, {}),), goal, Settings()))
-                search = Search(question, Settings(), goal, three_workers, journal=saved.journal(0))
+                saved.adopt(Request((Item(query, {}),), goal, Settings()))
+                search = Search(query, Settings(), goal, three_workers, journal=saved.journal(0))
                 for batch in search.batches():
                     shown += batch
             except Crash:

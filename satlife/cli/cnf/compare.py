@@ -34,10 +34,10 @@ _COLUMNS = "solver", "encoding", "breaking", "seed", "status", "result", "second
 _BREAKING = {"on": [True], "off": [False], "both": [True, False]}
 
 
-def compare(read_question: Callable[..., Any]) -> Callable[..., None]:
+def compare(read_query: Callable[..., Any]) -> Callable[..., None]:
     return compose(
         _compare,
-        asked=read_question,
+        asked=read_query,
         wanted=goal_options,
         coding=encoding_options,
         branching=branching_options,
@@ -83,7 +83,7 @@ def _compare(
     if wanted.limit:
         raise InputError("--limit is not for compare: lists are compared whole")
     if isinstance(asked, Asked):
-        subject, base = asked.question, asked.settings(coding, branching, {"timeout": timeout})
+        subject, base = asked.query, asked.settings(coding, branching, {"timeout": timeout})
         goal = wanted.resolved(asked).goal or Goal.FIRST
         check_request(subject, replace(base, branching=None))
     elif encodings or breaking or wanted != Wanted() or coding != {"breaking": True}:

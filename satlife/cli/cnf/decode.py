@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.cnf.file import LARGEST_CNF, CnfPath, read_question
+from satlife.cli.cnf.file import LARGEST_CNF, CnfPath, read_query
 from satlife.cli.options import Json
 from satlife.cli.report import Exit, json_line, note
 from satlife.errors import InputError, quoted
@@ -33,7 +33,7 @@ def decode(
 
     if file == answer == "-":
         raise InputError("only one of the CNF and the answer can come from standard input")
-    cnf = read_question(file)
+    cnf = read_query(file)
     if cnf.kind is None:
         raise InputError(
             f"{source_name(file)} has no 'c satlife-cnf' comment, so its variables mean nothing; "
@@ -69,11 +69,11 @@ def decode(
 
 
 def _decode_pattern(cnf: CnfFile, model: bytes | None, as_json: bool) -> Exit:
-    from satlife.cli.search.printer import Results
-    from satlife.encode.export import decoded_answer, stored_question
+    from satlife.cli.search.printer import Printer
+    from satlife.encode.export import decoded_answer, stored_query
     from satlife.search.goal import Goal
 
-    results = Results(stored_question(cnf), Goal.FIRST, None, as_json, sys.stdout)
+    results = Printer(stored_query(cnf), Goal.FIRST, None, as_json, sys.stdout)
     if model is not None:
         results.show([decoded_answer(cnf, model)])
     outcome = results.summarise(None)

@@ -17,13 +17,13 @@ from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
 from satlife.errors import printable
 from satlife.search.goal import Goal
-from satlife.search.plan import check_request, settings_for, solver_setting
+from satlife.search.plan import check_request, settings_for, solver_config
 
 
-def explain(read_question: Callable[..., Asked]) -> Callable[..., None]:
+def explain(read_query: Callable[..., Asked]) -> Callable[..., None]:
     return compose(
         _explain,
-        asked=read_question,
+        asked=read_query,
         coding=encoding_options,
         wanted=goal_options,
         solving=solver_options,
@@ -47,18 +47,18 @@ def _explain(
 
     goal = wanted.resolved(asked).goal or Goal.FIRST
     settings = settings_for(goal, asked.settings(coding, solving, branching))
-    check_request(asked.question, settings)
-    encoding = encode(asked.question, settings)
-    setting = solver_setting(settings, encoding.ordered)
-    how = "ordered" if setting.ordered else "native"
-    formula, impossible = encoding.formula, asked.question.impossible
+    check_request(asked.query, settings)
+    encoding = encode(asked.query, settings)
+    config = solver_config(settings, encoding.ordered)
+    how = "ordered" if config.ordered else "native"
+    formula, impossible = encoding.formula, asked.query.impossible
     purposes = [
         (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
         for name in formula.variables_by_purpose + formula.clauses_by_purpose
     ]
     if as_json:
         lines = [json_line("scan", order=encoding.scan.order, direction=str(encoding.scan))]
-        lines += [json_line("solver", name=setting.solver, branching=how)]
+        lines += [json_line("solver", name=config.solver, branching=how)]
         lines += [
             json_line("condition", name=n.name, on=n.on, reason=n.why) for n in encoding.notes
         ]
@@ -77,7 +77,7 @@ def _explain(
     if impossible:
         print(f"There is no answer: {impossible}.\n")
     print(f"Scan: {encoding.scan}\nEncoding: {encoding.method}")
-    print(f"Solver: {printable(setting.solver)}, with {how} branching\n")
+    print(f"Solver: {printable(config.solver)}, with {how} branching\n")
     conditions = [(n.name, "on" if n.on else "off", n.why) for n in encoding.notes]
     print(text_table(("Symmetry breaking", "", "Why"), conditions), end="\n\n")
     total = "total", formula.variable_count, formula.clause_count

@@ -14,8 +14,8 @@ from satlife.search.goal import Goal
 from satlife.search.plan import settings_for
 
 
-def export(read_question: Callable[..., Asked]) -> Callable[..., None]:
-    return compose(_export, asked=read_question, coding=encoding_options, wanted=_listing_options)
+def export(read_query: Callable[..., Asked]) -> Callable[..., None]:
+    return compose(_export, asked=read_query, coding=encoding_options, wanted=_listing_options)
 
 
 def _listing_options(
@@ -59,8 +59,8 @@ def _export(
         raise InputError("--json and the CNF both need standard output; give --output FILE")
     refuse_overwriting(output, asked.files)
     settings = settings_for(wanted.resolved(asked).goal or Goal.FIRST, asked.settings(coding))
-    encoding = encode(asked.question, settings)
-    write_file(output, query_dimacs(asked.question, encoding))
+    encoding = encode(asked.query, settings)
+    write_file(output, query_dimacs(asked.query, encoding))
     variables, clauses = encoding.formula.variable_count, encoding.formula.clause_count
     if as_json:
         print(json_line("cnf", file=output, variables=variables, clauses=clauses), end="")

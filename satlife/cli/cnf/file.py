@@ -13,7 +13,7 @@ LARGEST_CNF = 2**31
 CnfPath = Annotated[str, Argument(metavar="F.cnf", help="A DIMACS file; it may be .gz or .xz.")]
 
 
-def read_question(file: CnfPath) -> CnfFile:
+def read_query(file: CnfPath) -> CnfFile:
     text = read_text(file, limit=LARGEST_CNF)
     try:
         return read_dimacs(text)

@@ -29,8 +29,8 @@ from satlife.errors import SearchTimeout
 from satlife.search.request import CNF, DRAT, Item, Request
 
 
-def search_command(read_question: Callable[..., Asked]) -> Callable[..., None]:
-    """The command that solves the queries which `read_question` makes of its options."""
+def search_command(read_query: Callable[..., Asked]) -> Callable[..., None]:
+    """The command that solves the queries which `read_query` makes of its options."""
 
     def command(
         asked: Asked,
@@ -46,14 +46,14 @@ def search_command(read_question: Callable[..., Asked]) -> Callable[..., None]:
     ) -> None:
         settings, wanted = asked.settings(solving, branching, coding), wanted.resolved(asked)
         assert wanted.goal is not None
-        items = (Item(asked.question, {}),)
+        items = (Item(asked.query, {}),)
         request = Request(items, wanted.goal, settings, limit=wanted.limit, proof=proof)
         raise typer.Exit(run_search(request, state, scheduler, as_json, output, asked.files))
 
-    command.__doc__ = read_question.__doc__
+    command.__doc__ = read_query.__doc__
     return compose(
         command,
-        asked=read_question,
+        asked=read_query,
         wanted=goal_options,
         solving=solver_options,
         branching=branching_options,
@@ -73,9 +73,9 @@ def run_search(
         resources = Resources(stack, request, state, scheduler)
         stream, deadline = resources.open_output(output, inputs), resources.deadline
 
-        from satlife.cli.search.printer import Results
+        from satlife.cli.search.printer import Printer
 
-        results = Results(request.question, request.goal, request.limit, as_json, stream)
+        results = Printer(request.query, request.goal, request.limit, as_json, stream)
         resources.clear_progress = results.close
         stopped = None
         with resources.search(0, deadline, results.show_progress) as search:

@@ -130,5 +130,5 @@ def _read(
     return Asked(query, (known, constraints, config), preferences)
 
 
-read_question = compose(_read, bounds=population_options)
-find = search_command(read_question)
+read_query = compose(_read, bounds=population_options)
+find = search_command(read_query)

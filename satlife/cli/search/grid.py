@@ -151,5 +151,5 @@ def _rolled(tile: Layers, x: int, y: int, t: int) -> Layers:
     )
 
 
-read_question = compose(_read, relations=_relations, bounds=population_options)
-grid = search_command(read_question)
+read_query = compose(_read, relations=_relations, bounds=population_options)
+grid = search_command(read_query)

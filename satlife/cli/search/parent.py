@@ -81,5 +81,5 @@ def _read(
     return Asked(query, (file,))
 
 
-read_question = compose(_read, bounds=population_options)
-parent = search_command(read_question)
+read_query = compose(_read, bounds=population_options)
+parent = search_command(read_query)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from satlife.cli.report import Exit, json_line, note
 from satlife.formats.rle import write_rle
-from satlife.query import GridQuery, ParentQuery, Query, Question
+from satlife.query import BaseQuery, GridQuery, ParentQuery, Query
 from satlife.search.goal import Goal
 from satlife.simulate.label import describe, labels
 from satlife.verify import Answer
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from satlife.search.loop import Progress
 
 
-class Results:
+class Printer:
     def __init__(
-        self, question: Question, goal: Goal, limit: int | None, as_json: bool, stream: TextIO
+        self, query: BaseQuery, goal: Goal, limit: int | None, as_json: bool, stream: TextIO
     ) -> None:
-        self._question, self._goal, self._limit = question, goal, limit
+        self._query, self._goal, self._limit = query, goal, limit
         self._as_json, self._stream = as_json, stream
         self._progress = ProgressLine(sys.stderr)
         self._count = 0
@@ -71,19 +71,19 @@ class Results:
 
     @property
     def _reason(self) -> str | None:
-        return self._question.impossible or self._question.none_means
+        return self._query.impossible or self._query.none_means
 
     def _labels(self, answers: list[Answer]) -> list[dict[str, Any]]:
-        question = self._question
-        if isinstance(question, ParentQuery):
-            kind = "parent" if question.generations == 1 else "ancestor"
-            return [{"kind": kind, "margin": question.padding}] * len(answers)
-        if isinstance(question, GridQuery):
+        query = self._query
+        if isinstance(query, ParentQuery):
+            kind = "parent" if query.generations == 1 else "ancestor"
+            return [{"kind": kind, "margin": query.padding}] * len(answers)
+        if isinstance(query, GridQuery):
             return [{"kind": "grid"}] * len(answers)
-        assert isinstance(question, Query)
-        if question.parsed_wrap:
-            kind = "agar" if question.parsed_wrap.is_torus else "wick"
-            return [{"kind": kind, "wrap": question.wrap}] * len(answers)
+        assert isinstance(query, Query)
+        if query.parsed_wrap:
+            kind = "agar" if query.parsed_wrap.is_torus else "wick"
+            return [{"kind": kind, "wrap": query.wrap}] * len(answers)
         if answers[0].rule_range:
             return [labels([answer.phases], answer.pattern.rule)[0] for answer in answers]
         return labels([answer.phases for answer in answers], answers[0].pattern.rule)

@@ -67,8 +67,8 @@ class Resources:
         from satlife.search.state.journal import Journal
 
         request = self.request
-        question = request.items[item].question
-        assert question is not None
+        query = request.items[item].query
+        assert query is not None
         journal = self._state.journal(item, self.notify) if self._state else Journal()
         journal.keeps_cubes |= self._on_cluster  # even one worker must leave cubes for the next
         latest = Progress(0, 0, None)
@@ -84,10 +84,10 @@ class Resources:
             if (directory := request.proof_directory(item)) is not None:
                 from satlife.search.proof import Prover
 
-                aim = question, request.settings, request.goal, directory
+                aim = query, request.settings, request.goal, directory
                 prover = stack.enter_context(closing(Prover(*aim, again=self.is_finished(item))))
             yield Search(
-                question,
+                query,
                 request.settings,
                 request.goal,
                 self._workers,
@@ -113,14 +113,14 @@ class Resources:
     def _check(self) -> None:
         request = self.request
         for index, item in enumerate(request.items):
-            if item.question is None:
+            if item.query is None:
                 continue
-            check_request(item.question, request.settings)
+            check_request(item.query, request.settings)
             if (directory := request.proof_directory(index)) is not None:
                 from satlife.search.proof import check_directory, check_provable
 
                 check_provable(request.settings, request.goal)
-                check_directory(directory, item.question, request.goal)
+                check_directory(directory, item.query, request.goal)
 
     def _open_state(self, path: str) -> State:
         from satlife.search.state.saved import State

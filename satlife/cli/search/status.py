@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from satlife.cli.options import Csv, Json, StatePath
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError
-from satlife.query import Question, question_to_json
+from satlife.query import BaseQuery, query_to_json
 from satlife.search.request import Request
 from satlife.view.progress import duration
 
@@ -38,14 +38,14 @@ def status(path: StatePath, as_json: Json = False, as_csv: Csv = False) -> None:
 
 
 def _show_search(state: State, request: Request, as_json: bool) -> None:
-    from satlife.cli.search.printer import Results
+    from satlife.cli.search.printer import Printer
 
     # In this order, a search that ends meanwhile is not shown as finished with answers missing.
     running, journal = state.is_running(), state.journal(0)
     tally, cubes = journal.tally, journal.open_count()
-    results = Results(request.question, request.goal, None, as_json, sys.stdout)
+    results = Printer(request.query, request.goal, None, as_json, sys.stdout)
     count, best = 0, None
-    for answers in _answers(request, request.question, journal):
+    for answers in _answers(request, request.query, journal):
         results.show(answers)
         count, best = count + len(answers), answers[-1].population
     word = ("found" if count else "none") if tally.finished else _unfinished(running)
@@ -61,10 +61,10 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
     if request.goal.optimises and count:
         facts |= {"population": best, "optimal": tally.finished}
     if as_json:
-        print(json_line("summary", **facts, query=question_to_json(request.question)), end="")
+        print(json_line("summary", **facts, query=query_to_json(request.query)), end="")
         return
     done = "finished" if tally.finished else f"about {min(tally.fraction, 0.999):.1%}"
-    note(f"Query:    {_in_words(request.question)}")
+    note(f"Query:    {_in_words(request.query)}")
     note(f"Goal:     {request.goal.value}")
     note(f"Status:   {word}{'' if tally.finished else ', undecided'}")
     note(f"Progress: {done}; {cubes:,} cubes open, {tally.tasks:,} tasks done")
@@ -80,30 +80,30 @@ def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> 
     report = SweepReport(sweep, as_json, as_csv, sys.stdout)
     for index in sweep.cheapest_first():
         journal = state.journal(index)
-        answers = next(_answers(request, sweep.question(index), journal), None)
+        answers = next(_answers(request, sweep.query(index), journal), None)
         if answers or journal.tally.finished:
             sweep.decide(index, answers[0] if answers else None, journal.tally.seconds)
             report.show(index)
     report.finish(_unfinished(running))
 
 
-def _answers(request: Request, question: Question, journal: SavedJournal) -> Iterator[list[Answer]]:
-    from satlife.search.results import Harvest
+def _answers(request: Request, query: BaseQuery, journal: SavedJournal) -> Iterator[list[Answer]]:
+    from satlife.search.results import Results
 
-    return Harvest(question, request.goal).recall(journal.earlier_answers())
+    return Results(query, request.goal).recall(journal.earlier_answers())
 
 
 def _unfinished(running: bool) -> str:
     return "running" if running else "stopped"
 
 
-def _in_words(question: Question) -> str:
+def _in_words(query: BaseQuery) -> str:
     """The fields that are not at their defaults."""
-    data = question_to_json(question)
+    data = query_to_json(query)
     parts = []
-    for field in fields(question):
+    for field in fields(query):
         value = data.get(field.name)
-        if field.default is MISSING or field.default != getattr(question, field.name):
+        if field.default is MISSING or field.default != getattr(query, field.name):
             text = value if isinstance(value, str) else json.dumps(value)
             short = text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
             parts.append(f"{field.name.replace('_', ' ')} {short}")

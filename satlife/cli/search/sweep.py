@@ -24,10 +24,10 @@ from satlife.cli.options import (
     solver_options,
 )
 from satlife.cli.search import ranges
-from satlife.cli.search.find import read_question
+from satlife.cli.search.find import read_query
 from satlife.errors import InputError
 from satlife.geometry import Symmetry, Transform
-from satlife.query import Question
+from satlife.query import BaseQuery
 from satlife.query.checks import LARGEST_NUMBER, whole_number
 from satlife.rules.unknown import parse_rule_or_range
 from satlife.search.goal import Goal
@@ -98,9 +98,9 @@ def _read_table(rules: str | None, **options: Any) -> _Table:
     asked = next((each for each in outcomes if isinstance(each, Asked)), None)
     if asked is None:
         raise InputError(outcomes[0])
-    fixed = _label(asked.question)
+    fixed = _label(asked.query)
     items = (
-        Item(each.question, fixed | choice)
+        Item(each.query, fixed | choice)
         if isinstance(each, Asked)
         else Item(None, fixed | choice, each)
         for choice, each in zip(choices, outcomes, strict=True)
@@ -126,7 +126,7 @@ def _read_one(options: Fields, count: int) -> Asked | str:
     if count > 1 and "-" in options.values():
         raise InputError("a sweep reads its files once for each query; name a file, not -")
     try:
-        return read_question(**options)
+        return read_query(**options)
     except InputError as error:
         return str(error)
 
@@ -139,14 +139,14 @@ def _check_rule(rule: str, place: str | None) -> None:
         raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
-def _label(question: Question) -> Fields:
-    return {axis: getattr(question, axis) for axis in _AXES}
+def _label(query: BaseQuery) -> Fields:
+    return {axis: getattr(query, axis) for axis in _AXES}
 
 
 def _with_options_of_find(function: Callable[..., _Table]) -> Callable[..., _Table]:
     """All the options of `find`, those that may vary taken as text."""
     parameters = []
-    for parameter in signature(read_question).parameters.values():
+    for parameter in signature(read_query).parameters.values():
         if parameter.name in _AXES:
             repeatable = parameter.name in ("rule", "symmetry", "transform")
             kind = list[str] | None if repeatable else str | None

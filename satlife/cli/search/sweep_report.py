@@ -73,7 +73,7 @@ class SweepReport:
             "status": verdict.status,
             "population": answer and answer.population,
             "implied_by": None if verdict.implied_by is None else self.name(verdict.implied_by),
-            "reason": item.question.impossible if item.question else item.refusal,
+            "reason": item.query.impossible if item.query else item.refusal,
             "seconds": None if verdict.seconds is None else round(verdict.seconds, 3),
             "proof": proof if proof and os.path.isfile(os.path.join(proof, DRAT)) else None,
             "rle": answer and answer.rle,

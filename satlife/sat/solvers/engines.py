@@ -35,7 +35,7 @@ class Engine(Protocol):
 
 
 def start_engine(job: Job, scratch: str) -> Engine:
-    backend = BACKENDS.get(job.setting.solver)
+    backend = BACKENDS.get(job.config.solver)
     if backend is None:
         return External(job, scratch)
     return Incremental(job) if backend.incremental else Reloading(job)
@@ -89,7 +89,7 @@ class Reloading:
         solver = _load(self._job, extra)
         verdict = solver.solve_limited()  # solve() would turn "unknown" into False
         if verdict is None:
-            raise SolverError(f"the solver {self._job.setting.solver} stopped without an answer")
+            raise SolverError(f"the solver {self._job.config.solver} stopped without an answer")
         return model_bytes(solver.get_model(), self._job.shown) if verdict else None
 
 
@@ -103,8 +103,8 @@ class External(Reloading):
             "{answer}": os.path.join(scratch, "answer"),
         }
         os.makedirs(scratch, mode=0o700, exist_ok=True)
-        self._words = shlex.split(job.setting.solver)
-        if "{cnf}" not in job.setting.solver:
+        self._words = shlex.split(job.config.solver)
+        if "{cnf}" not in job.config.solver:
             self._words.append("{cnf}")
             if os.path.basename(self._words[0]).startswith("minisat"):
                 self._words.append("{answer}")
@@ -116,7 +116,7 @@ class External(Reloading):
             file.write(f"p cnf {variables} {clauses.clause_count + len(extra)}\n")
             file.writelines(" ".join(map(str, c)) + " 0\n" for c in chain(clauses.each(), extra))
         open(self._files["{answer}"], "w").close()
-        name = quoted(self._job.setting.solver)
+        name = quoted(self._job.config.solver)
         command = [re.sub("{cnf}|{answer}", lambda m: self._files[m[0]], w) for w in self._words]
         try:
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
@@ -145,7 +145,7 @@ class External(Reloading):
 def _load(job: Job, extra: Iterable[Sequence[int]] = ()) -> Any:
     solver = new_solver(job)
     deque(map(solver.add_clause, chain(job.clauses.each(), extra)), maxlen=0)
-    draw_phases(solver, job.setting, job.shown)
+    draw_phases(solver, job.config, job.shown)
     return solver
 
 

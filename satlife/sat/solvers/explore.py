@@ -30,7 +30,7 @@ class Explorer:
     def __init__(self, job: Job, scratch: str) -> None:
         self._job = job
         self._scratch = scratch
-        backend = BACKENDS.get(job.setting.solver)
+        backend = BACKENDS.get(job.config.solver)
         self._incremental = backend is not None and backend.incremental
         self._engine: Engine | None = None
 
@@ -50,7 +50,7 @@ class Explorer:
         walk = _Walk(self._job, self._engine, task, self._guard + 1, self._incremental)
         clauses = self._job.clauses.clause_count
         is_old = self._conflicts > CONFLICTS_BEFORE_RELOAD + 3 * clauses
-        walk.run(until_fresh=is_old and self._job.setting.ordered)
+        walk.run(until_fresh=is_old and self._job.config.ordered)
         if walk.blocked:
             self._guard += 1
             self._blocked += walk.blocked
@@ -158,7 +158,7 @@ class _Walk:
                 cube.share / 2,
                 tuple(model for model in cube.listed if model[depth] == value),
             )
-            for value in ((0, 1) if self._job.setting.true_first else (1, 0))
+            for value in ((0, 1) if self._job.config.true_first else (1, 0))
         ]
 
     def _solve(self, cube: Cube, conflicts: int | None) -> bool | None:

@@ -1,4 +1,4 @@
-"""Turning a Setting into a configured PySAT solver."""
+"""Turning a SolverConfig into a configured PySAT solver."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from pysat import solvers
 
 from satlife.sat.solvers.backends import BACKENDS
-from satlife.sat.tasks import Job, Setting
+from satlife.sat.tasks import Job, SolverConfig
 
 # These turn CaDiCaL into a backtracker that learns: a fixed order, a fixed first value, and none
 # of the machinery that would disturb either.
@@ -37,30 +37,30 @@ CLAUSES_PER_REDUCE_INTERVAL = 600
 
 
 def new_solver(job: Job) -> Any:
-    setting = job.setting
-    solver = getattr(solvers, BACKENDS[setting.solver].pysat_class)()
-    if setting.solver.startswith("cadical"):
-        solver.configure(_cadical_options(setting, job.clauses.clause_count))
-    elif setting.solver == "glucose42" and setting.seed:
-        solver.set_rnd_seed(setting.seed)
+    config = job.config
+    solver = getattr(solvers, BACKENDS[config.solver].pysat_class)()
+    if config.solver.startswith("cadical"):
+        solver.configure(_cadical_options(config, job.clauses.clause_count))
+    elif config.solver == "glucose42" and config.seed:
+        solver.set_rnd_seed(config.seed)
         solver.set_rnd_init_act(True)
     return solver
 
 
-def draw_phases(solver: Any, setting: Setting, variables: int) -> None:
+def draw_phases(solver: Any, config: SolverConfig, variables: int) -> None:
     """Call this after loading: a solver forgets the phases of variables that it hasn't met."""
-    if setting.ordered and setting.true_first is None:
+    if config.ordered and config.true_first is None:
         import random
 
-        draw = random.Random(setting.seed).choice
+        draw = random.Random(config.seed).choice
         solver.set_phases([draw((v, -v)) for v in range(1, variables + 1)])
 
 
-def _cadical_options(setting: Setting, clauses: int) -> dict[str, int]:
-    if setting.ordered:
-        first = {"forcephase": 0} if setting.true_first is None else {"phase": +setting.true_first}
+def _cadical_options(config: SolverConfig, clauses: int) -> dict[str, int]:
+    if config.ordered:
+        first = {"forcephase": 0} if config.true_first is None else {"phase": +config.true_first}
         interval = max(clauses // CLAUSES_PER_REDUCE_INTERVAL, 30)
         return {**ORDERED_OPTIONS, **first, "reduceint": interval}
-    if setting.seed:
-        return {"seed": setting.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}
+    if config.seed:
+        return {"seed": config.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}
     return {}

@@ -33,16 +33,16 @@ class Tracer:
     def run(self, task: Task) -> tuple[list[bytes], list[Cube], int | None, int]:
         job = self._job
         self._solver = solver = new_solver(job)
-        function, handle = _TRACERS[job.setting.solver]
+        function, handle = _TRACERS[job.config.solver]
         if handle == "cadical":
             solver.configure({"binary": 0})
         stream = getattr(pysolvers, function)(getattr(solver, handle), self._trace)
         deque(map(solver.add_clause, job.clauses.each()), maxlen=0)
-        draw_phases(solver, job.setting, job.shown)
+        draw_phases(solver, job.config, job.shown)
         verdict = solver.solve_limited()
         pysolvers.flushpr(stream)
         self._trace.shutdown(socket.SHUT_WR)
         if verdict is None:
-            raise SolverError(f"the solver {job.setting.solver} stopped without an answer")
+            raise SolverError(f"the solver {job.config.solver} stopped without an answer")
         models = [model_bytes(solver.get_model(), job.shown)] if verdict else []
         return models, list(task.cubes) * len(models), solver.accum_stats()["conflicts"], 0

@@ -128,7 +128,7 @@ class _Process:
         self._requests, self.replies = self._child.stdin, self._child.stdout
 
     def send(self, job: Job, task: Task) -> None:
-        self._solver = quoted(job.setting.solver)
+        self._solver = quoted(job.config.solver)
         request = self._dropped, None if job.key in self._loaded else job, job.key, task
         self._await_sender()
         if job.key in self._loaded:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from satlife.encode.encoder import Encoding, encode
-from satlife.query import Question, Settings
+from satlife.query import BaseQuery, Settings
 from satlife.query.settings import ORDERS
 from satlife.search.state.journal import Journal
 
@@ -22,17 +22,17 @@ def fingerprint(encoding: Encoding) -> str:
 
 
 def encode_as_begun(
-    question: Question, settings: Settings, journal: Journal, check_time: Callable[[], None]
+    query: BaseQuery, settings: Settings, journal: Journal, check_time: Callable[[], None]
 ) -> tuple[Encoding, Settings]:
     """Unless a scan is asked for, keep the one that the state has cubes for: another release may
     have chosen another. Every later formula of the search must have the settings returned."""
-    usual = encode(question, settings, None, check_time)
+    usual = encode(query, settings, None, check_time)
     begun = journal.formulas()
     if settings.order == "automatic" and begun and fingerprint(usual) not in begun:
         for order in ORDERS:
             if order not in ("automatic", usual.scan.order):
                 earlier = replace(settings, order=order)
-                encoding = encode(question, earlier, None, check_time)
+                encoding = encode(query, earlier, None, check_time)
                 if fingerprint(encoding) in begun:
                     return encoding, earlier
     return usual, settings

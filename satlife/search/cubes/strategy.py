@@ -7,8 +7,8 @@ from itertools import product
 
 from satlife.encode.encoder import encode
 from satlife.encode.population import Objective
-from satlife.query import Query, Question, Settings
-from satlife.sat.tasks import Cube, Job, Outcome, Setting, Task
+from satlife.query import BaseQuery, Query, Settings
+from satlife.sat.tasks import Cube, Job, Outcome, SolverConfig, Task
 from satlife.sat.workers.local import Workers
 from satlife.search.cubes.budget import ration
 from satlife.search.cubes.fingerprint import encode_as_begun, fingerprint
@@ -16,7 +16,7 @@ from satlife.search.cubes.forecast import Forecast
 from satlife.search.cubes.frontier import Frontier
 from satlife.search.goal import Goal
 from satlife.search.pace import SECOND, Pace, new_job
-from satlife.search.plan import chosen_backend, solver_setting
+from satlife.search.plan import chosen_backend, solver_config
 from satlife.search.state.journal import Journal
 
 _MODELS_PER_TASK = 256
@@ -33,20 +33,20 @@ _PRELOADED_CLAUSES = range(10_000, 1_000_000)
 class CompleteSearch:
     def __init__(
         self,
-        question: Question,
+        query: BaseQuery,
         settings: Settings,
         goal: Goal,
         workers: Workers,
         journal: Journal,
         check_time: Callable[[], None],
     ) -> None:
-        self._question, self._goal = question, goal
+        self._query, self._goal = query, goal
         self._workers, self._check_time = workers, check_time
         self._keeps_cubes = journal.keeps_cubes
         self._incremental = chosen_backend(settings).incremental
-        self.encoding, self._settings = encode_as_begun(question, settings, journal, check_time)
+        self.encoding, self._settings = encode_as_begun(query, settings, journal, check_time)
         self._clauses = self.encoding.formula.packed()
-        self._jobs: dict[Setting, Job] = {}
+        self._jobs: dict[SolverConfig, Job] = {}
         self._objective: Objective | None = None
         self._units: tuple[int, ...] = ()
         self._pace = Pace()
@@ -69,7 +69,7 @@ class CompleteSearch:
         """The unknowns of a line of the scan, which the work grows with exponentially."""
         scan, states = self.encoding.scan, self.encoding.cells.literals.shape[-1]
         lines = scan.width if scan.order == "column" else scan.height
-        wrap = self._question.parsed_wrap if isinstance(self._question, Query) else None
+        wrap = self._query.parsed_wrap if isinstance(self._query, Query) else None
         carried = 2 if wrap and wrap.is_torus else 1  # the first lines are met again at the end
         return carried * self.encoding.shown / (lines * int(states))
 
@@ -84,7 +84,7 @@ class CompleteSearch:
             return False
         lane = self._lanes[slot] = self._next_lane(slot)
         job = self._job(lane)
-        self._workers.submit(slot, job, self._task(lane, job.setting))
+        self._workers.submit(slot, job, self._task(lane, job.config))
         return True
 
     def settle(self, slot: int, outcome: Outcome) -> list[Cube]:
@@ -107,7 +107,7 @@ class CompleteSearch:
             self._units = (levels[abs(best - old.best)],)
             return
         self._objective = Objective(self._goal is Goal.MAXIMIZE, best)
-        self.encoding = encode(self._question, self._settings, self._objective, self._check_time)
+        self.encoding = encode(self._query, self._settings, self._objective, self._check_time)
         self._clauses, self._units = self.encoding.formula.packed(), ()
         self.close()
 
@@ -128,28 +128,28 @@ class CompleteSearch:
     def _job(self, lane: int) -> Job:
         is_opposite = lane == _SECOND_LANE or lane in self._workers.slots()[_FROM_THE_OTHER_END]
         alive_first = is_opposite != (self._goal is Goal.MAXIMIZE)
-        setting = solver_setting(self._settings, self.encoding.ordered, alive_first)
-        if setting not in self._jobs:
-            self._jobs[setting] = new_job(self.encoding, setting, self._clauses)
-        return self._jobs[setting]
+        config = solver_config(self._settings, self.encoding.ordered, alive_first)
+        if config not in self._jobs:
+            self._jobs[config] = new_job(self.encoding, config, self._clauses)
+        return self._jobs[config]
 
-    def _task(self, lane: int, setting: Setting) -> Task:
+    def _task(self, lane: int, config: SolverConfig) -> Task:
         slots, frontier, lists = len(self._workers.slots()), self.frontier, self._goal.lists
-        alone = slots == 1 and not (lists or self._keeps_cubes or setting.ordered)
+        alone = slots == 1 and not (lists or self._keeps_cubes or config.ordered)
         if not self._incremental or (alone and self._settings.solver):
             return Task(tuple(frontier.take(lane)), units=self._units)
         given = ration(slots, frontier.busy, frontier.waiting, self.effort)
-        cubes = frontier.take(lane, given.cubes if setting.ordered else 1, given.own)
+        cubes = frontier.take(lane, given.cubes if config.ordered else 1, given.own)
         conflicts = self._pace.conflicts_in(given.effort)
         split_after: int | None = conflicts
-        if setting.ordered:
+        if config.ordered:
             split_after = self._pace.conflicts_in(given.patience)
         elif alone:
             split_after = None
         elif frontier.waiting >= slots - 1 and not lists:
             split_after = self._pace.conflicts_in(min(self.effort / slots, _NATIVE_SPLIT))
         wanted = _MODELS_PER_TASK if lists else 1
-        hurry = given.hurry if setting.ordered else None
+        hurry = given.hurry if config.ordered else None
         return Task(tuple(cubes), conflicts, split_after, wanted, self._units, hurry)
 
     def _should_preload(self, slot: int) -> bool:

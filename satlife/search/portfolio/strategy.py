@@ -10,13 +10,13 @@ from itertools import chain, islice
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import encode
 from satlife.pattern import Cells
-from satlife.query import Query, Question, Settings, question_to_json
+from satlife.query import BaseQuery, Query, Settings, query_to_json
 from satlife.sat.solvers.backends import DEFAULT_SOLVER
-from satlife.sat.tasks import Job, Outcome, Setting, Task
+from satlife.sat.tasks import Job, Outcome, SolverConfig, Task
 from satlife.sat.workers.local import Workers
 from satlife.search.cubes.strategy import CompleteSearch
 from satlife.search.pace import SECOND, Pace, new_job
-from satlife.search.plan import solver_setting
+from satlife.search.plan import solver_config
 from satlife.search.portfolio.easier import Easier, Ladder, ladders
 from satlife.search.portfolio.tiles import wrapped_ladders
 from satlife.search.state.journal import Journal
@@ -47,7 +47,7 @@ class _Line:
 
     rungs: Iterator[Easier | None]  # None is the user's own query
     weight: float
-    setting: Setting | None = None
+    config: SolverConfig | None = None
     effort: int = 0
     attempt: _Attempt | None = None
 
@@ -55,14 +55,14 @@ class _Line:
 class Portfolio:
     def __init__(
         self,
-        question: Question,
+        query: BaseQuery,
         settings: Settings,
         workers: Workers,
         journal: Journal,
         check_time: Callable[[], None],
         is_ordered: bool,  # how the complete search branches
     ) -> None:
-        self._question, self._settings = question, settings
+        self._query, self._settings = query, settings
         self._workers, self._journal, self._check_time = workers, journal, check_time
         self._bounds: dict[str, int] = {}
         self._lines: list[_Line] | None = None  # a quick search never needs them
@@ -121,9 +121,9 @@ class Portfolio:
         if not outcome.models:
             return None
         cells = attempt.cells.decode(outcome.models)
-        if attempt.easier is None or not isinstance(self._question, Query):
+        if attempt.easier is None or not isinstance(self._query, Query):
             return cells
-        return attempt.easier.placed(cells, self._question)
+        return attempt.easier.placed(cells, self._query)
 
     def give_back(self, slot: int) -> None:
         del self._running[slot]
@@ -143,30 +143,30 @@ class Portfolio:
     def _new_lines(self) -> list[_Line]:
         seed = self._settings.seed
         # Whichever way of branching the complete search does not use.
-        other = Setting(DEFAULT_SOLVER, ordered=not self._is_ordered, seed=seed)
+        other = SolverConfig(DEFAULT_SOLVER, ordered=not self._is_ordered, seed=seed)
         lines = [
-            _Line(iter([None]), 0.5, each) for each in (Setting("glucose42", seed=seed), other)
+            _Line(iter([None]), 0.5, each) for each in (SolverConfig("glucose42", seed=seed), other)
         ]
-        if isinstance(self._question, Query) and self._question.on_plane_with_one_rule:
-            lines += [_Line(each.rungs, _weight(each)) for each in ladders(self._question)]
-        elif isinstance(self._question, Query):
-            lines += [_Line(each.rungs, _weight(each)) for each in wrapped_ladders(self._question)]
+        if isinstance(self._query, Query) and self._query.on_plane_with_one_rule:
+            lines += [_Line(each.rungs, _weight(each)) for each in ladders(self._query)]
+        elif isinstance(self._query, Query):
+            lines += [_Line(each.rungs, _weight(each)) for each in wrapped_ladders(self._query)]
         return lines
 
     def _attempt(self, line: _Line) -> _Attempt | None:
         if line.attempt:
             return line.attempt
         for easier in line.rungs:
-            question = self._question if easier is None else easier.query
-            name = json.dumps(question_to_json(question))
+            query = self._query if easier is None else easier.query
+            name = json.dumps(query_to_json(query))
             if self._journal.is_refuted(name):
                 continue
-            question = replace(question, **self._bounds)  # type: ignore[arg-type]
-            encoding = encode(question, self._settings, None, self._check_time)
-            if easier is not None and isinstance(self._question, Query):
-                easier.demand_full_period(encoding, self._question)
-            setting = line.setting or solver_setting(self._settings, encoding.ordered)
-            line.attempt = _Attempt(name, easier, new_job(encoding, setting), encoding.cells)
+            query = replace(query, **self._bounds)  # type: ignore[arg-type]
+            encoding = encode(query, self._settings, None, self._check_time)
+            if easier is not None and isinstance(self._query, Query):
+                easier.demand_full_period(encoding, self._query)
+            config = line.config or solver_config(self._settings, encoding.ordered)
+            line.attempt = _Attempt(name, easier, new_job(encoding, config), encoding.cells)
             line.effort += _ENCODING
             self.effort += _ENCODING
             break

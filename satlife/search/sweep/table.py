@@ -23,19 +23,19 @@ class Sweep:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.verdicts = [
-            Verdict("invalid" if item.question is None else "undecided") for item in request.items
+            Verdict("invalid" if item.query is None else "undecided") for item in request.items
         ]
         self._searched: dict[tuple[str, int], list[int]] = defaultdict(list)
 
-    def question(self, index: int) -> Query:
-        question = self.request.items[index].question
-        assert isinstance(question, Query)
-        return question
+    def query(self, index: int) -> Query:
+        query = self.request.items[index].query
+        assert isinstance(query, Query)
+        return query
 
     def cheapest_first(self) -> list[int]:
         """The items that are undecided."""
         waiting = (i for i, verdict in enumerate(self.verdicts) if verdict.status == "undecided")
-        return sorted(waiting, key=lambda index: _cost(self.question(index)))
+        return sorted(waiting, key=lambda index: _cost(self.query(index)))
 
     def decide(self, index: int, answer: Answer | None, seconds: float) -> None:
         """Enter the result of a search that ran to its end."""
@@ -44,20 +44,20 @@ class Sweep:
 
     def infer(self, index: int) -> bool:
         """Decide the item from those that were searched, if they imply it."""
-        query = self.question(index)
+        query = self.query(index)
         for other in self._relatives(index):
             if earlier := self.verdicts[other].answer:
-                if answer := carried_over(earlier, self.question(other), query):
+                if answer := carried_over(earlier, self.query(other), query):
                     self.verdicts[index] = Verdict("found", answer, other)
                     return True
             # Where proofs are asked for, each none gets its own.
-            elif self.request.proof is None and is_special_case(query, self.question(other)):
+            elif self.request.proof is None and is_special_case(query, self.query(other)):
                 self.verdicts[index] = Verdict("none", None, other)
                 return True
         return False
 
     def _relatives(self, index: int) -> list[int]:
-        query = self.question(index)
+        query = self.query(index)
         return self._searched[query.rule, query.period]
 
 
