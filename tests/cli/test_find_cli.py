@@ -15,7 +15,7 @@ from processes import wait_until
 from searches import cli, cli_json, parse, start
 
 from satlife import Query, __version__
-from satlife.cli import searching
+from satlife.cli.search import command as searching
 
 HARD = "30 30 7 2 1"  # an open problem
 

@@ -115,7 +115,7 @@ def run(line):
 
 def click_tree(kind="find"):
     """The Click group, with `export` and its like taking the options of one kind of query."""
-    return main._build([], kind)
+    return main._build([], f"search.{kind}")
 
 
 def parameters(command, path):

@@ -10,11 +10,12 @@ from searches import answers, cli_json, parse
 
 from satlife import Settings
 from satlife.sat.tasks import Cube
-from satlife.search import pace, portfolio
+from satlife.search import pace
 from satlife.search.cubes.forecast import Forecast
 from satlife.search.cubes.frontier import Frontier
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
+from satlife.search.portfolio import strategy as portfolio
 from satlife.search.portfolio.easier import ladders
 from satlife.verify import verify
 
