@@ -8,16 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from satlife.encode.cellmap import CellMap
-from satlife.encode.grid import lower_grid
 from satlife.encode.numbering import number_sites
-from satlife.encode.parent import lower_parent
-from satlife.encode.periodic import lower_periodic
 from satlife.encode.population import Objective, add_bounds, add_objective
 from satlife.encode.problem import Note, Problem
 from satlife.encode.scan import Scan
 from satlife.encode.steps import add_steps
 from satlife.encode.transitions import add_unknown_steps
-from satlife.query import BaseQuery, GridQuery, ParentQuery, Query, Settings
+from satlife.query import BaseQuery, Settings
+from satlife.query.kinds import part_of
 from satlife.rules.unknown import RuleRange
 from satlife.sat.cnf.formula import TRUE, Formula
 
@@ -36,12 +34,8 @@ class Encoding:
 
 
 def lower(query: BaseQuery, settings: Settings) -> Problem:
-    if isinstance(query, GridQuery):
-        return lower_grid(query, settings)
-    if isinstance(query, ParentQuery):
-        return lower_parent(query, settings)
-    assert isinstance(query, Query)
-    return lower_periodic(query, settings)
+    problem: Problem = part_of(query, "lower")(query, settings)
+    return problem
 
 
 def encode(

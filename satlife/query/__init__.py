@@ -2,10 +2,10 @@
 
 from satlife.query.base import BaseQuery
 from satlife.query.grid import GridQuery
+from satlife.query.kinds import query_from_json, query_to_json
 from satlife.query.parent import ParentQuery
 from satlife.query.periodic import Query
 from satlife.query.settings import Settings
-from satlife.query.stored import query_from_json, query_to_json
 
 __all__ = [
     "BaseQuery",

@@ -3,19 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any, Protocol
 
 from satlife.pattern import Cells
-from satlife.query import BaseQuery, GridQuery, ParentQuery, Query
+from satlife.query import BaseQuery
+from satlife.query.kinds import part_of
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange
 from satlife.verify.answer import Answer, WrongAnswer, require
-from satlife.verify.grid import verify_grid
-from satlife.verify.parent import verify_parent
-from satlife.verify.periodic import verify_periodic
-from satlife.verify.unknown import rules_of_history
-from satlife.verify.wrapped import verify_wrapped
+from satlife.verify.unknown import Steps, rules_of_history
 
-__all__ = ["Answer", "WrongAnswer", "verify"]
+__all__ = ["Answer", "WrongAnswer", "labels", "object_key", "verify"]
+
+
+class Verifier(Protocol):
+    """The module that a kind of query names in query/kinds.py."""
+
+    def verify(self, query: Any, cells: Cells, rule: Rule) -> list[Answer]:
+        """Check each of `cells[answer, generation, y, x]` in this one rule."""
+
+    def steps(self, query: Any, cells: Cells) -> Steps:
+        """Those of one answer, as given. Needed only if the kind takes unknown rules."""
+
+    def labels(self, query: Any, answers: list[Answer]) -> list[dict[str, Any]]:
+        """What is printed beside each answer: at least its `kind`."""
+
+    def object_key(self, query: Any, answer: Answer) -> bytes:
+        """Equal for two answers that are one object."""
+
+
+def _verifier(query: BaseQuery) -> Verifier:
+    verifier: Verifier = part_of(query, "verifier")
+    return verifier
 
 
 def verify(query: BaseQuery, cells: Cells) -> list[Answer]:
@@ -23,21 +42,23 @@ def verify(query: BaseQuery, cells: Cells) -> list[Answer]:
     rule = query.parsed_rule
     if isinstance(rule, RuleRange):
         return [_verify_in_range(query, history[None], rule) for history in cells]
-    return _verify_in(query, cells, rule)
-
-
-def _verify_in(query: BaseQuery, cells: Cells, rule: Rule) -> list[Answer]:
-    if isinstance(query, GridQuery):
-        return verify_grid(query, cells, rule)
-    if isinstance(query, ParentQuery):
-        return verify_parent(query, cells, rule)
-    assert isinstance(query, Query)
-    return (verify_wrapped if query.parsed_wrap else verify_periodic)(query, cells, rule)
+    return _verifier(query).verify(query, cells, rule)
 
 
 def _verify_in_range(query: BaseQuery, cells: Cells, rules: RuleRange) -> Answer:
     """A history that both ends of a range have is that of every rule between them."""
-    least, greatest = rules_of_history(query, rules, cells)
-    (answer,), (other,) = (_verify_in(query, cells, rule) for rule in (least, greatest))
+    verifier = _verifier(query)
+    least, greatest = rules_of_history(rules, verifier.steps(query, cells))
+    (answer,), (other,) = (verifier.verify(query, cells, rule) for rule in (least, greatest))
     require((answer.phases == cells) & (other.phases == cells), "its rules do not run it so")
     return replace(answer, rule_range=(least.name, greatest.name))
+
+
+def labels(query: BaseQuery, answers: list[Answer]) -> list[dict[str, Any]]:
+    return _verifier(query).labels(query, answers)
+
+
+def object_key(query: BaseQuery, answer: Answer) -> bytes:
+    """With an unknown rule, one pattern is a different object in each different range."""
+    rules = repr(answer.rule_range).encode() if answer.rule_range else b""
+    return rules + _verifier(query).object_key(query, answer)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.pattern import Cells, Integers, Pattern
+from satlife.pattern import Cells, Integers, Pattern, canonical_form
 from satlife.query import GridQuery
 from satlife.query.tokens import CONSTANT, FRESH
 from satlife.rules import Rule
 from satlife.simulate.dense import step_interior
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
+from satlife.verify.unknown import Steps
 
 
 class Filled(NamedTuple):
@@ -36,12 +37,12 @@ class Filled(NamedTuple):
         return self.read(x, y, t)
 
 
-def verify_grid(query: GridQuery, cells: Cells, rule: Rule) -> list[Answer]:
-    filled = filled_in(query, cells)
+def verify(query: GridQuery, cells: Cells, rule: Rule) -> list[Answer]:
+    filled = _filled_in(query, cells)
     _check_tokens(query, filled)
     planes = filled.planes(2)
     follows = step_interior(planes[:, :-1], rule) == planes[:, 1:, 1:-1, 1:-1]
-    require(follows | ~stepped_cells(query), "a cell does not follow from the generation before")
+    require(follows | ~_stepped_cells(query), "a cell does not follow from the generation before")
     check_conditions(query, query.conditions, filled.read)
     undetermined = query.has_exemptions or not query.tile_is_known
     backgrounds = [0 if query.background else rule.background(t) for t in range(len(query.cells))]
@@ -58,7 +59,23 @@ def verify_grid(query: GridQuery, cells: Cells, rule: Rule) -> list[Answer]:
     return answers
 
 
-def filled_in(query: GridQuery, cells: Cells) -> Filled:
+def steps(query: GridQuery, cells: Cells) -> Steps:
+    return Steps(_filled_in(query, cells).planes(2)[0], _stepped_cells(query))
+
+
+def labels(query: GridQuery, answers: list[Answer]) -> list[dict[str, str]]:
+    return [{"kind": "grid"}] * len(answers)
+
+
+def object_key(query: GridQuery, answer: Answer) -> bytes:
+    """A grid need not repeat, so it is not run."""
+    if not query.is_plain:
+        return answer.phases.tobytes()
+    start = answer.pattern
+    return canonical_form([start.cells], query.parsed_rule.symmetries, start.background)
+
+
+def _filled_in(query: GridQuery, cells: Cells) -> Filled:
     """The cells are those of the grid, with the margin if the background has unknowns."""
     margin = 0 if query.tile_is_known else query.padding
     shape = query.generations, query.height + 2 * margin, query.width + 2 * margin
@@ -76,7 +93,7 @@ def filled_in(query: GridQuery, cells: Cells) -> Filled:
     return filled
 
 
-def stepped_cells(query: GridQuery) -> NDArray[np.bool_]:
+def _stepped_cells(query: GridQuery) -> NDArray[np.bool_]:
     """[generation - 1, y + 1, x + 1]: the cells of the grid and its ring that obey the rule."""
     grid, tile = (
         np.array([[[[not token.exempt for token in row] for row in layer] for layer in layers]])

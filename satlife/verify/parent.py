@@ -5,14 +5,15 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.pattern import Cells, Pattern
+from satlife.pattern import Cells, Pattern, canonical_form
 from satlife.query import ParentQuery
 from satlife.rules import DEAD, Rule
 from satlife.simulate.dense import padded, step_growing
 from satlife.verify.answer import Answer, checked_populations, require
+from satlife.verify.unknown import Steps
 
 
-def verify_parent(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
+def verify(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
     require(cells.shape[2:] == (query.height, query.width), "it is not the size of the box")
     cycle, margin = query.backgrounds, query.padding
     history = [cells[:, 0]]
@@ -28,7 +29,7 @@ def verify_parent(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
     target = _target(query)
     require((end == target) | (target < 0), "it does not become the pattern")
     if query.is_free:
-        matters = light_cone(query)
+        matters = _light_cone(query)
         require(phases[:, 0, ~matters[0]] == DEAD, "it has a cell that cannot matter")
         phases *= matters
     else:
@@ -39,7 +40,26 @@ def verify_parent(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
     ]
 
 
-def light_cone(query: ParentQuery) -> NDArray[np.bool_]:
+def steps(query: ParentQuery, cells: Cells) -> Steps:
+    shape = query.generations + 1, query.height, query.width
+    require(cells.shape[1:] == shape, "it is not the size of the box")
+    cycle = query.backgrounds
+    planes = np.array([padded(p, 2, cycle[t % len(cycle)]) for t, p in enumerate(cells[0])])
+    cone = np.pad(_light_cone(query)[1:], ((0, 0), (1, 1), (1, 1)))
+    return Steps(planes, cone if query.is_free else True)
+
+
+def labels(query: ParentQuery, answers: list[Answer]) -> list[dict[str, object]]:
+    kind = "parent" if query.generations == 1 else "ancestor"
+    return [{"kind": kind, "margin": query.padding}] * len(answers)
+
+
+def object_key(query: ParentQuery, answer: Answer) -> bytes:
+    start = answer.pattern
+    return canonical_form([start.cells], query.parsed_rule.symmetries, start.background)
+
+
+def _light_cone(query: ParentQuery) -> NDArray[np.bool_]:
     """[generation, y, x]: the cells on which the given ones depend."""
     cone = [np.pad(_target(query) >= 0, query.padding)]
     for _ in range(query.generations):

@@ -1,79 +1,137 @@
-"""Checking still lifes, oscillators and spaceships, many at a time."""
+"""Checking periodic patterns, many at a time. A wrapped box is the plane that its copies tile."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from satlife.geometry import Transform
-from satlife.pattern import Cells, Pattern, cropped, transformed
+from satlife.pattern import Cells, Integers, Pattern, canonical_form, transformed
 from satlife.query import Query
 from satlife.rules import Rule
-from satlife.simulate.dense import padded, step_growing
+from satlife.simulate import label
+from satlife.simulate.dense import step_interior
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
-from satlife.verify.wrapped import read_plane
+from satlife.verify.unknown import Steps
 
 
-def verify_periodic(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
-    starts = cells[:, 0]
-    background = rule.background(0)
-    require(starts.shape[1:] == (query.height, query.width), "it is not the size of the box")
-    require((starts != background).any(axis=(1, 2)), "it is empty")
-    history = _history(query, starts, rule)
-    phases = history[:, :-1, 1:-1, 1:-1]
-    _check_repeat(query, starts, history[:, -1])
-    for element in query.group.elements[1:]:
-        require(transformed(history, element) == history, f"it lacks the symmetry {query.symmetry}")
+def verify(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
+    background = query.backgrounds[0]
+    require(cells.shape[2:] == (query.height, query.width), "it is not the size of the box")
+    require((cells[:, 0] != background).any(axis=(1, 2)), "it is empty")
+    phases = _simulated(query, cells[:, 0], rule)
+    read = partial(read_plane, query, phases)
+    if query.group.elements[1:] or query.skip_subsymmetry:
+        _check_symmetry(query, _history(query, phases, 1))
     for x, y, t, state in query.known:
-        if query.contains(x, y):
-            require(phases[:, t, y, x] == state, f"it differs from the known cell ({x}, {y})")
+        require(read(x, y, t) == state, f"it differs from the known cell ({x}, {y})")
     if not query.subperiods and query.period > 1:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
-    if query.skip_subsymmetry:
-        require(not any(_has_more_symmetry(query, h) for h in history), "it has more symmetry")
-    check_conditions(query, query.conditions, lambda x, y, t: read_plane(query, phases, x, y, t))
-    populations = checked_populations(query, phases)
+    check_conditions(query, query.conditions, read)
+    if query.parsed_wrap:
+        torus = query.parsed_wrap.in_golly
+        rule = replace(rule, name=f"{rule}:{torus}", torus=torus)
     return [
-        Answer(Pattern(generations[0].copy(), rule, background), population, generations)
-        for generations, population in zip(phases, populations, strict=True)
+        Answer(Pattern(history[0].copy(), rule, background), population, history)
+        for history, population in zip(phases, checked_populations(query, phases), strict=True)
     ]
 
 
-def _history(query: Query, starts: Cells, rule: Rule) -> Cells:
-    """Generations 0 to P, with the ring around the box. Beyond that ring nothing can happen."""
-    y, x = np.mgrid[-1 : query.height + 1, -1 : query.width + 1]
-    outside = ~query.contains(x, y)
-    planes = [padded(starts, 1, rule.background(0))]
-    for t in range(query.period):
-        require(planes[t][:, outside] == rule.background(t), f"generation {t} leaves the box")
-        planes.append(step_growing(planes[t][:, 1:-1, 1:-1], rule, rule.background(t)))
-    return np.stack(planes, axis=1)
+def steps(query: Query, cells: Cells) -> Steps:
+    shape = query.period, query.height, query.width
+    require(cells.shape[1:] == shape, "it is not the size of the box")
+    return Steps(_history(query, cells, 2)[0])
 
 
-def _check_repeat(query: Query, starts: Cells, ends: Cells) -> None:
-    background = query.parsed_rule.background(0)
-    y, x = np.mgrid[-1 : query.height + 1, -1 : query.width + 1]
-    x, y = query.repeat(x, y)
-    inside = query.contains(x, y)
-    expected = np.full_like(ends, background)
-    expected[:, inside] = starts[:, y[inside], x[inside]]
-    fault = f"generation {query.period} does not repeat generation 0"
-    require(ends == expected, fault)
-    require((ends != background).sum((1, 2)) == (starts != background).sum((1, 2)), fault)
+def labels(query: Query, answers: list[Answer]) -> list[label.Fields]:
+    if query.parsed_wrap:
+        kind = "agar" if query.parsed_wrap.is_torus else "wick"
+        return [{"kind": kind, "wrap": query.wrap}] * len(answers)
+    if answers[0].rule_range:
+        return [label.label(answer.phases, answer.pattern.rule) for answer in answers]
+    return label.labels([answer.phases for answer in answers], answers[0].pattern.rule)
+
+
+def object_key(query: Query, answer: Answer) -> bytes:
+    """Equal if shifting, running, and the rule's reflections and turns relate the answers."""
+    wrap = query.parsed_wrap
+    kept = [each for each in query.parsed_rule.symmetries if not wrap or wrap.is_kept_by(each)]
+    return _form(query, answer.phases[:: len(query.backgrounds)], kept)
+
+
+def read_plane(
+    query: Query, phases: Cells, x: Integers | int, y: Integers | int, t: Integers | int
+) -> Cells:
+    """Each answer's states at any cells of generations 0 to P-1."""
+    x, y, t = np.broadcast_arrays(*query.fold(x, y), t)
+    inside, cycle = query.contains(x, y), np.array(query.backgrounds, np.uint8)
+    sites = (t * query.height + y) * query.width + x
+    states = phases.reshape(len(phases), -1).take(sites * inside, axis=1)
+    return np.where(inside, states, cycle[t % len(cycle)])
+
+
+def window(query: Query, margin: int) -> tuple[Integers, Integers]:
+    y, x = np.mgrid[-margin : query.height + margin, -margin : query.width + margin]
+    return x, y
+
+
+def _simulated(query: Query, starts: Cells, rule: Rule) -> Cells:
+    """Generations 0 to P-1. Each cell that can change is a copy of one in the box or its ring."""
+    phases = np.repeat(starts[:, None], query.period, axis=1)
+    read, ring, (x, y) = partial(read_plane, query, phases), window(query, 1), window(query, 2)
+    if query.banded:
+        require(read(*window(query, 0), 0) == starts, "generation 0 leaves the box")
+    for t in range(1, query.period):
+        stepped = step_interior(read(x, y, t - 1), rule)
+        phases[:, t] = stepped[:, 1:-1, 1:-1]
+        require(stepped == read(*ring, t), f"generation {t} leaves the box")
+    # Round the box, and round the place where generation 0 is due, which may be elsewhere.
+    for dx, dy in {(0, 0), (query.dx, query.dy)}:
+        stepped = step_interior(read(x - dx, y - dy, query.period - 1), rule)
+        expected = read(*query.repeat(ring[0] - dx, ring[1] - dy), 0)
+        require(stepped == expected, f"generation {query.period} does not repeat generation 0")
+    return phases
+
+
+def _history(query: Query, phases: Cells, margin: int) -> Cells:
+    """Generations 0 to P, with a margin round the box."""
+    x, y = window(query, margin)
+    period = read_plane(query, phases, x, y, np.arange(query.period)[:, None, None])
+    return np.concatenate([period, read_plane(query, phases, *query.repeat(x, y), 0)[:, None]], 1)
+
+
+def _check_symmetry(query: Query, histories: Cells) -> None:
+    for element in query.group.elements[1:]:
+        holds = transformed(histories, element) == histories
+        require(holds, f"it lacks the symmetry {query.symmetry}")
+    backgrounds = np.resize(query.backgrounds, query.period + 1)[:, None, None]
+    for history in histories if query.skip_subsymmetry else ():
+        ys, xs = (history != backgrounds).any(axis=0).nonzero()
+        box = history[:, ys.min() : ys.max() + 1, xs.min() : xs.max() + 1]
+        for other in set(Transform) - set(query.group.elements):
+            require(not np.array_equal(transformed(box, other), box), "it has more symmetry")
 
 
 def _has_shorter_period(query: Query, phases: Cells) -> bool:
-    background, cycle = query.parsed_rule.background(0), len(query.parsed_rule.backgrounds)
-    start = cropped(phases[0], background)
-    images = [transformed(start, power) for power in query.parsed_transform.powers]
-    later = (cropped(phase, background) for phase in phases[cycle::cycle])
-    return any(np.array_equal(phase, image) for phase in later for image in images)
+    powers = query.parsed_transform.powers
+    start, *later = (_form(query, [p], powers) for p in phases[:: len(query.backgrounds)])
+    return start in later
 
 
-def _has_more_symmetry(query: Query, history: Cells) -> bool:
-    rule = query.parsed_rule
-    backgrounds = np.array([rule.background(t) for t in range(len(history))])[:, None, None]
-    ys, xs = (history != backgrounds).any(axis=0).nonzero()
-    box = history[:, ys.min() : ys.max() + 1, xs.min() : xs.max() + 1]
-    others = set(Transform) - set(query.group.elements)
-    return any(np.array_equal(transformed(box, other), box) for other in others)
+def _form(query: Query, phases: Iterable[Cells], transforms: Iterable[Transform]) -> bytes:
+    """The same bytes for any shift and any of these transforms of any of these phases."""
+    if not query.parsed_wrap:
+        return canonical_form(phases, transforms, query.backgrounds[0])
+    forms = []
+    for cells in phases:
+        ys, xs = (cells != query.backgrounds[0]).nonzero()
+        for x, y in (transform(xs, ys) for transform in transforms):
+            # Each row is the pattern as one of its cells sees it.
+            x, y = query.fold(x - x[:, None], y - y[:, None])
+            views = np.sort(((y << 24) + x << 8) + cells[ys, xs], axis=1)
+            forms.append(min((view.tobytes() for view in views), default=b""))
+    return min(forms)

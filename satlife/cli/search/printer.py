@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from satlife.cli.report import Exit, json_line, note
 from satlife.formats.rle import write_rle
-from satlife.query import BaseQuery, GridQuery, ParentQuery, Query
+from satlife.query import BaseQuery
 from satlife.search.goal import Goal
-from satlife.simulate.label import describe, labels
-from satlife.verify import Answer
+from satlife.simulate.label import describe
+from satlife.verify import Answer, labels
 from satlife.view.picture import text_picture
 from satlife.view.progress import ProgressLine
 
@@ -39,7 +39,7 @@ class Printer:
         if self._captions or self._stream.isatty():
             self._progress.clear()
         labelled = self._as_json or self._captions
-        names = self._labels(answers) if labelled else [{}] * len(answers)
+        names = labels(self._query, answers) if labelled else [{}] * len(answers)
         for answer, label in zip(answers, names, strict=True):
             self._show_one(answer, label)
         self._stream.flush()
@@ -72,21 +72,6 @@ class Printer:
     @property
     def _reason(self) -> str | None:
         return self._query.impossible or self._query.none_means
-
-    def _labels(self, answers: list[Answer]) -> list[dict[str, Any]]:
-        query = self._query
-        if isinstance(query, ParentQuery):
-            kind = "parent" if query.generations == 1 else "ancestor"
-            return [{"kind": kind, "margin": query.padding}] * len(answers)
-        if isinstance(query, GridQuery):
-            return [{"kind": "grid"}] * len(answers)
-        assert isinstance(query, Query)
-        if query.parsed_wrap:
-            kind = "agar" if query.parsed_wrap.is_torus else "wick"
-            return [{"kind": kind, "wrap": query.wrap}] * len(answers)
-        if answers[0].rule_range:
-            return [labels([answer.phases], answer.pattern.rule)[0] for answer in answers]
-        return labels([answer.phases for answer in answers], answers[0].pattern.rule)
 
     def _show_one(self, answer: Answer, label: dict[str, Any]) -> None:
         population = answer.population

@@ -15,7 +15,7 @@ from satlife.query import Query
 from satlife.query.wrap import Wrap
 from satlife.rules.unknown import RuleRange
 from satlife.search.portfolio.easier import Easier, Ladder, ladders
-from satlife.verify.wrapped import read_plane, window
+from satlife.verify.periodic import read_plane, window
 
 _SMALLEST_TILE = 16
 _SYMMETRIES = Symmetry.C2, Symmetry.C4, Symmetry.D4_ORTHOGONAL, Symmetry.D4_DIAGONAL, Symmetry.D8
@@ -24,6 +24,10 @@ _SYMMETRIES = Symmetry.C2, Symmetry.C4, Symmetry.D4_ORTHOGONAL, Symmetry.D4_DIAG
 class _Tile(Easier):
     def placed(self, cells: Cells, user: Query) -> Cells:
         return read_plane(self.query, cells, *window(user, 0), 0)[:, np.newaxis]
+
+
+def periodic_ladders(user: Query) -> list[Ladder]:
+    return ladders(user) if user.on_plane_with_one_rule else wrapped_ladders(user)
 
 
 def wrapped_ladders(user: Query) -> list[Ladder]:
