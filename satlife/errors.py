@@ -1,4 +1,8 @@
-"""The ways in which a request can end without an answer."""
+"""The ways in which a request can end without an answer, and how users are told."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class SatlifeError(Exception):
@@ -15,6 +19,23 @@ class SolverError(SatlifeError):
 
 class SearchTimeout(SatlifeError, TimeoutError):
     """Time ran out before the search was complete. Nothing is proved."""
+
+
+class InputWarning(UserWarning):
+    """The input was read, but perhaps not as it was meant."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+@contextmanager
+def within(place: str, joint: str = ": ") -> Iterator[None]:
+    """Put the place before the message of any bad input that is found inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}{joint}{error}") from None
 
 
 def quoted(text: object, longest: int = 60) -> str:

@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
@@ -13,7 +14,7 @@ from satlife import __version__
 from satlife.cli.interrupts import treat_endings_as_ctrl_c
 from satlife.cli.report import Exit, note
 from satlife.cli.words import operands, protect_negative_numbers
-from satlife.errors import InputError, SatlifeError
+from satlife.errors import InputError, InputWarning, SatlifeError
 
 # Each command is the function or Typer of the same name in the module of the same name.
 PANELS = {  # by their title in the help, and their folder
@@ -41,11 +42,13 @@ def main() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run one command line and return its exit code."""
-    if arguments in (["--version"], ["-V"], ["find", "--version"], ["find", "-V"]):
+    if {"--version", "-V"} & {*arguments[: 2 if arguments[:1] == ["find"] else 1]}:
         print(f"satlife {__version__}")
         return Exit.FOUND
     try:
-        _dispatch(arguments)
+        with warnings.catch_warnings(action="default", category=InputWarning):
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            _dispatch(arguments)
     except SystemExit as stop:
         return int(stop.code or 0)
     except InputError as error:
@@ -87,14 +90,16 @@ def _build(named: list[str], reader: str) -> Any:
     import typer
 
     app = typer.Typer(
-        add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
 
+    # Only for the help: `run` answers it sooner than typer can be imported.
+    version = typer.Option(False, "--version", "-V", help="Show the version and exit.")
+
     @app.callback()
-    def satlife() -> None:
+    def satlife(_version: bool = version) -> None:
         """Find still lifes, oscillators, spaceships and ancestors with SAT solvers.
 
         Try: satlife find 16 5 3 0 1

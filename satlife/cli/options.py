@@ -12,7 +12,6 @@ from satlife.query.settings import MAX_CELLS
 from satlife.search.goal import Goal
 
 Fields = dict[str, Any]
-Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Timeout = Annotated[
     float | None,
     Option(metavar="SECONDS", help="Give up after this long.", rich_help_panel="Solving"),

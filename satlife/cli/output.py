@@ -1,4 +1,4 @@
-"""Writing to a file that the user named."""
+"""Where results go, and in what form."""
 
 from __future__ import annotations
 
@@ -6,9 +6,13 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from typing import Any, TextIO, cast
+from typing import Annotated, Any, TextIO, cast
+
+from typer import Option
 
 from satlife.errors import InputError, quoted
+
+Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 
 
 def refuse_overwriting(path: str | None, inputs: Iterable[str | None]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from enum import IntEnum
-from typing import Any
+from typing import Any, TextIO
 
 from satlife.errors import printable
 
@@ -26,3 +26,15 @@ def note(message: str) -> None:
 
 def json_line(kind: str, /, **fields: Any) -> str:
     return json.dumps({"type": kind, **fields}) + "\n"
+
+
+def summarise(
+    outcome: Exit, as_json: bool, message: str = "", stream: TextIO | None = None, **facts: Any
+) -> Exit:
+    """A command's last line: its facts after the results, or else a message."""
+    if as_json:
+        line = json_line("summary", status=outcome.name.lower(), **facts)
+        print(line, end="", file=stream, flush=True)
+    elif message:
+        note(message)
+    return outcome

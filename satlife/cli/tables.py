@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import sys
 from collections.abc import Iterable, Sequence
 
 from satlife.errors import printable
@@ -11,17 +12,18 @@ from satlife.errors import printable
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Columns of numbers are aligned right. None is shown as a dash."""
-    body = list(rows)
-    numeric = [any(type(row[i]) in (int, float) for row in body) for i in range(len(header))]
-    lines = [list(header), *([_shown(value) for value in row] for row in body)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(line, widths, numeric, strict=True)
-        ).rstrip()
-        for line in lines
-    )
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    body, table = list(rows), Table(box=None, pad_edge=False)
+    for index, name in enumerate(header):
+        numeric = any(type(row[index]) in (int, float) for row in body)
+        table.add_column(Text(name), justify="right" if numeric else "left", no_wrap=True)
+    for row in body:
+        table.add_row(*(Text(_shown(value)) for value in row))
+    lines = Console(width=sys.maxsize).render_lines(table, pad=False)  # never wrapped or cut
+    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)
 
 
 def csv_line(row: Iterable[object]) -> str:

@@ -6,26 +6,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.formats.document import read_document
 from satlife.formats.text import source_name
 from satlife.geometry import Symmetry, Transform
+from satlife.query.constraints.entries import check_keys
 
-_DEFAULTS: dict[str, Any] = {
-    "width": 16,
-    "height": 16,
-    "period": 1,
-    "dx": 0,
-    "dy": 0,
-    "rule": "B3/S23",
-    "symmetry": "C1",
-    "transform": "Id",
-    "diagonal_width": 0,
-    "max_population": None,
-    "subperiods": False,
-    "skip_subsymmetry": False,
-    "known": (),
-}
 _ORDERS = {"RowFirst": "row", "ColumnFirst": "column", "Diagonal": "diagonal", "Automatic": "auto"}
 _CHOICES = {"ChooseDead": "dead", "ChooseAlive": "alive", "Random": "random"}
 _KEYS = (
@@ -36,22 +22,20 @@ _KEYS = (
 
 
 def read_config(path: str | Path) -> dict[str, Any]:
-    """The settings under satlife's names. `order`, `choose` and `minimize` appear only if set."""
-    document = read_document(path)
+    """The settings under satlife's names. Of rlifesrc's defaults, only the size is not ours."""
+    source, document = source_name(path), read_document(path, (*_KEYS, "rule"))
     if not isinstance(document, dict):
-        raise InputError(f"{source_name(path)} is not a config: it needs keys such as width")
-    config = dict(_DEFAULTS)
+        raise InputError(f"{source} is not a config: it needs keys such as width")
+    with within(source):
+        check_keys(document, _KEYS)
+    config: dict[str, Any] = {"width": 16, "height": 16}
     for key, value in document.items():
-        if key not in _KEYS:
-            raise InputError(f"{source_name(path)}: {_unknown_key(str(key))}")
-        try:
-            config |= _config(key, value)
-        except InputError as error:
-            raise InputError(f"{source_name(path)}, key '{key}': {error}") from None
+        with within(f"{source}, key '{key}'"):
+            config |= _setting(key, value)
     return config
 
 
-def _config(key: str, value: object) -> dict[str, Any]:
+def _setting(key: str, value: object) -> dict[str, Any]:
     match key:
         case "width" | "height" | "period":
             return {key: _whole(value, least=1)}
@@ -96,10 +80,8 @@ def _known_cells(value: object) -> tuple[tuple[int, int, int, int], ...]:
         match cell:
             # Cells copied from one of rlifesrc's saved searches also have a reason.
             case {"coord": [x, y, t], "state": state, **rest} if rest.keys() <= {"reason"}:
-                try:
+                with within(f"in cell {number}", ", "):
                     cells.append((_whole(x), _whole(y), _whole(t), _whole(state, least=0)))
-                except InputError as error:
-                    raise InputError(f"in cell {number}, {error}") from None
             case _:
                 raise InputError(
                     f"cell {number} is {quoted(cell)}; "
@@ -139,11 +121,3 @@ def _one_of(value: object, names: dict[str, str]) -> str:
 
 def _shown(value: object) -> str:
     return "an empty value" if value in (None, "") else quoted(value)
-
-
-def _unknown_key(key: str) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.5)
-    hint = f"did you mean '{close[0]}'? The" if close else "the"
-    return f"unknown key {quoted(key)}; {hint} keys are {', '.join(_KEYS)}"

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.formats.document import read_document
 from satlife.formats.text import source_name
 from satlife.query import GridQuery, Query
-from satlife.query.constraints.entries import check_keys, within
+from satlife.query.constraints.entries import check_keys
+from satlife.query.constraints.reading import KEYS
 
 VERSION = 1
 
@@ -19,7 +20,7 @@ Constrained = TypeVar("Constrained", Query, GridQuery)
 
 def with_constraints(query: Constrained, path: str | Path) -> Constrained:
     """The query, under the constraints in a file, or in standard input for `-`."""
-    document = read_document(path)
+    document = read_document(path, {"constraints", "type"}.union(*KEYS.values()))
     with within(source_name(path)):
         if isinstance(document, list):
             raise InputError('put the list under a key: {"constraints": [...]}')

@@ -4,26 +4,43 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from satlife.errors import InputError, printable, quoted
-from satlife.formats.text import read_text, source_name, without_sentences
+from satlife.errors import InputError, printable, quoted, warn
+from satlife.formats.text import read_text, source_name, unwrapped
 
 _MOST_YAML_NODES = 10_000_000
+# What a first or last line has in one of the three formats.
+_SYNTAX = re.compile(r"""^[-\s/"'%.]|[={}\[\]]|: \S|^\S+:$|\*/""")
 # An unclosed string runs to the end of its line, so that no text is scanned twice.
 _JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _JSON_COMMENT = re.compile(rf"{_JSON_STRING}|(?:#|//).*|/\*.*?(?:\*/|$)", re.MULTILINE)
 _LAST_COMMA = re.compile(rf"{_JSON_STRING}|,(?=\s*+[\]}}])")
 
 
-def read_document(path: str | Path) -> object:
+def read_document(path: str | Path, keys: Iterable[str] = ()) -> object:
     """The data in a file, or in standard input for `-`. The content decides the format."""
-    return parse_document(read_text(path), source_name(path))
+    return parse_document(read_text(path), source_name(path), keys)
 
 
-def parse_document(text: str, source: str = "the text") -> object:
-    text = without_sentences(text)
+def parse_document(text: str, source: str = "the text", keys: Iterable[str] = ()) -> object:
+    """Lines round the data are skipped with a warning, unless one begins with one of the keys."""
+    lines = unwrapped(text).split("\n")
+    for indices in (range(len(lines)), reversed(range(len(lines)))):
+        for index in (index for index in indices if not lines[index].startswith("#")):
+            if _SYNTAX.search(lines[index]):
+                break
+            lines[index] = ""
+    starts = "|".join(re.escape(key).replace("_", "[-_ ]?") for key in keys)
+    for number, line in enumerate(unwrapped(text, keep_prose=True).split("\n"), 1):
+        if line and not lines[number - 1] and not line.startswith("#"):
+            place = f"{source}, line {number}: {quoted(line, 40)}"
+            if starts and re.match(rf"(?i)\W*(?:{starts})(?![a-z])", line):
+                raise InputError(f"{place} would be lost; write it as a setting, or remove it")
+            warn(f"{place} is not a setting, and is skipped")
+    text = unwrapped("\n".join(lines))
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     lines = [line for line in lines if not line.startswith(("#", "//", "/*"))]
     if not lines:
@@ -104,7 +121,8 @@ def _yaml(text: str) -> object:
         _checked_size(root, {})
         return loader.construct_document(root)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        mark = error.context_mark if "':'" in str(error.problem) else error.problem_mark
+        line = mark.line + 1 if mark else 1
         raise ValueError(f"line {line}: {error.problem}") from None
     except (yaml.YAMLError, LookupError, AttributeError, TypeError) as error:
         # PyYAML lets the last three out for a value that does not suit its explicit tag.

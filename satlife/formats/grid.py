@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from satlife.errors import InputError
+from satlife.errors import InputError, within
 from satlife.formats.text import read_text, source_name, unwrapped
 from satlife.query.tokens import Layers, check_not_a_picture, parse_token, split_row
 
@@ -30,13 +30,11 @@ def parse_grid(text: str, source: str = "the text") -> Layers:
     layers = [list(layer) for filled, layer in groupby(rows, lambda row: bool(row[1])) if filled]
     if not layers:
         raise InputError(f"{source} holds no grid" if text.strip() else f"{source} is empty")
-    try:
+    with within(source, ", "):
         for number, words in rows:
             _check_words(number, words)
         for t, layer in enumerate(layers):
             _check_shape(t, layer, layers[0])
-    except InputError as error:
-        raise InputError(f"{source}, {error}") from None
     return tuple(tuple(" ".join(words) for _, words in layer) for layer in layers)
 
 
@@ -69,12 +67,10 @@ def _is_wordy(words: list[str]) -> bool:
 
 
 def _check_words(number: int, words: list[str]) -> None:
-    try:
+    with within(f"line {number}"):
         check_not_a_picture(words)
         for word in set(words):
             parse_token(word)
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
 
 
 def _check_shape(t: int, layer: list[_Row], first: list[_Row]) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, warn
 from satlife.formats import plaintext, records, rle_reader
 from satlife.formats.apgcode_reader import APGCODE, parse_apgcodes
 from satlife.formats.classics import CLASSICS, classic
@@ -45,7 +45,6 @@ class SavedPattern:
     rule: Rule
     # The rule's state for each state of the drawing. The last entry serves UNKNOWN.
     meaning: Cells
-    warning: str = ""
 
     @property
     def background(self) -> int:
@@ -116,7 +115,9 @@ def parse_patterns(
     try:
         drawings = list(_drawings(unwrapped(text), rule))
         drawings = drawings or list(_drawings(unwrapped(text, keep_prose=True), rule))
-        patterns = [_interpreted(drawing, rule, allow_unknown, allow_torus) for drawing in drawings]
+        patterns = [
+            _interpreted(each, rule, allow_unknown, allow_torus, source) for each in drawings
+        ]
     except LineError as error:
         raise InputError(f"{source}, {error}") from None
     if patterns:
@@ -161,7 +162,7 @@ def _refuse_other_formats(text: str) -> None:
 
 
 def _interpreted(
-    drawing: Drawing, rule: Rule | None, allow_unknown: bool, allow_torus: bool
+    drawing: Drawing, rule: Rule | None, allow_unknown: bool, allow_torus: bool, source: str
 ) -> SavedPattern:
     if max(drawing.left + drawing.width, drawing.top + drawing.height) > FARTHEST:
         raise LineError(drawing.line, f"the pattern reaches past x or y = {FARTHEST:,}")
@@ -176,14 +177,15 @@ def _interpreted(
         _lay_on_torus(drawing, rule.torus)
     used = drawing.state_lines.keys() - {UNKNOWN}
     meaning = np.arange(257).astype(np.uint8)
-    states, warning = rule.states, ""
+    states = rule.states
     if allow_torus and ":" in (drawing.rule or "") and not rule.torus:
-        warning = f"line {drawing.line}: it runs on the plane, not on {quoted(drawing.rule)}"
+        warn(f"{source}, line {drawing.line}: it runs on the plane, not on {quoted(drawing.rule)}")
     if marked:
         meaning &= 1
         states = _MARKED_STATES[marked[2].lower()]
         if _BOUNDARY in used:
-            warning = f"line {drawing.state_lines[_BOUNDARY]}: boundary cells (F) are read as dead"
+            line = drawing.state_lines[_BOUNDARY]
+            warn(f"{source}, line {line}: boundary cells (F) are read as dead")
     elif states == 2 and used - {_CAPITAL_B} == {_CAPITAL_O}:
         meaning[[_CAPITAL_B, _CAPITAL_O]] = DEAD, ALIVE
         used = set()
@@ -198,7 +200,7 @@ def _interpreted(
             f"a cell has state {min(foreign)}, but {quoted(drawing.rule if marked else rule)} has "
             f"only states 0 to {states - 1}; name the pattern's own rule",
         )
-    return SavedPattern(drawing, rule, meaning, warning)
+    return SavedPattern(drawing, rule, meaning)
 
 
 def _lay_on_torus(drawing: Drawing, torus: Torus) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import io
 import re
 import sys
@@ -13,12 +12,7 @@ from satlife.errors import InputError, quoted
 
 LARGEST_FILE = 64 << 20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "latin_1"]
 _ARCHIVES = {b"PK\x03\x04": "zip", b"BZh9": "bzip2", b"\x28\xb5\x2f\xfd": "zstd"}
 _WRAPPING = r"(?im)\[/?code(?:=[^\]\n]{0,40})?\]|^[ \t>]*(?:```.*|code: ?select all)$"
 _CODE_BLOCK = r"(?ism)\[code(?:=[^\]\n]{0,40})?\](.*?)\[/code\]|^[ \t>]*```[^\n]*$(.*?)```"
@@ -54,14 +48,20 @@ def read_text(path: str | Path, *, limit: int = LARGEST_FILE) -> str:
 
 def decoded(data: bytes, name: str, *, limit: int = LARGEST_FILE) -> str:
     """What `read_text` makes of a file's bytes."""
+    from charset_normalizer import from_bytes
+
     data = _unpacked(data, limit, name)
     if archive := _ARCHIVES.get(data[:4]):
         raise InputError(f"{name} is a {archive} archive; unpack it first (gzip and xz are read)")
-    text = _characters(data).rstrip("\0\x1a")
-    if "\0" in text:
+    # With no sample to judge, the first encoding that fits wins. A judge takes `3o!` for Chinese.
+    matches = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    text = str(matches.best()).rstrip("\0\x1a")
+    if "\0\0" in text:
         raise InputError(f"{name} is a binary file, not text")
-    # Files joined with cat keep their byte-order marks in the middle.
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    # Files joined with cat keep byte-order marks in the middle; unmarked UTF-16 leaves zeros.
+    return re.sub("[\ufeff\0]", "", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unwrapped(text: str, *, keep_prose: bool = False) -> str:
@@ -79,26 +79,6 @@ def unwrapped(text: str, *, keep_prose: bool = False) -> str:
     first, last = min(margins, default=""), max(margins, default="")
     shared = next((i for i, c in enumerate(first) if c != last[i]), len(first))
     return "\n".join(line[shared:] for line in lines)
-
-
-def without_sentences(text: str) -> str:
-    """Unwrapped text without the sentences before and after it. Every line keeps its number.
-
-    For files of settings, where a line that might be a misspelt setting must stay to be refused.
-    """
-    lines = unwrapped(text).split("\n")
-    for indices in (range(len(lines)), reversed(range(len(lines)))):
-        for index in indices:
-            if lines[index] and not _is_sentence(lines[index]):
-                break
-            lines[index] = ""
-    return unwrapped("\n".join(lines)) if any(lines) else unwrapped(text)
-
-
-def _is_sentence(line: str) -> bool:
-    if not line[0].isupper() or re.search(r"[={}\[\]]|: \S|^\S+:$", line):
-        return False
-    return line[-1] in ".!?:," or not re.search("[0-9_]", line)
 
 
 def _code_blocks(text: str) -> str:
@@ -138,17 +118,3 @@ def _unpacked(data: bytes, limit: int, name: str) -> bytes:
             return _at_most(file, limit, name)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"{name} is compressed, but damaged or cut short: {error}") from None
-
-
-def _characters(data: bytes) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8")
-    head = data[:200]
-    if encoding == "utf-8" and b"\0" in head:
-        # Without a mark, UTF-16 shows as a zero in nearly every other byte.
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if min(even, odd) * 20 <= len(head) <= max(even, odd) * 3:
-            encoding = "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from satlife.errors import InputError
+from satlife.errors import InputError, within
 from satlife.sat.cnf.dimacs import CnfFile
 
 AnyPuzzle = TypeVar("AnyPuzzle")
@@ -19,10 +19,8 @@ def stored_puzzle(cnf: CnfFile, parse: Callable[[str], AnyPuzzle]) -> AnyPuzzle:
     text = cnf.record("puzzle")
     if not isinstance(text, str):
         raise damaged("its 'c puzzle' comment is not text")
-    try:
+    with within("the 'c puzzle' comment of the CNF file"):
         return parse(text)
-    except InputError as error:
-        raise InputError(f"the 'c puzzle' comment of the CNF file: {error}") from None
 
 
 def true_records(cnf: CnfFile, name: str, model: bytes) -> Iterator[list[Any]]:

@@ -1,23 +1,13 @@
-"""What the packing and logic file formats share: comments, a version, errors that name a line."""
+"""What the packing and logic file formats share: comments and a version."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from satlife.errors import InputError, quoted
 
 LARGEST_FILE = 1 << 20
 FORMAT_VERSION = 1
-
-
-@contextmanager
-def at_line(number: int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
 
 
 def without_comment(line: str) -> str:

@@ -7,11 +7,10 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame, Kind
-from satlife.query.constraints.entries import within
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
 from satlife.query.relations import parse_relation, population_condition, related_sites
 from satlife.query.tokens import CONSTANT, Token, tidy_layers, tokens_of

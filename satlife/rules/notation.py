@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.rules.classes import (
     NeighbourClass,
     class_letters,
@@ -43,20 +43,16 @@ _LAYOUTS = (
 @lru_cache(maxsize=256)
 def parse_rule(text: str) -> Rule:
     """The rule that a string names, in any notation that Golly or rlifesrc reads."""
-    try:
+    with within(f"cannot use the rule {quoted(text)}"):
         return _parse("".join(text.split()))
-    except InputError as error:
-        raise InputError(f"cannot use the rule {quoted(text)}: {error}") from None
 
 
 def parse_rule_with_torus(text: str) -> Rule:
     """`parse_rule` for those who heed `Rule.torus`: the string may end in Golly's :T suffix."""
     name, colon, suffix = text.partition(":")
     rule = parse_rule(name)
-    try:
+    with within(f"cannot use the rule {quoted(text)}"):
         torus = parse_torus(suffix) if colon else None
-    except InputError as error:
-        raise InputError(f"cannot use the rule {quoted(text)}: {error}") from None
     return replace(rule, name=f"{rule}:{torus}", torus=torus) if torus else rule
 
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.geometry import Transform
 from satlife.rules.classes import NeighbourClass, classes_of, neighbour_classes
 from satlife.rules.notation import parse_classes, parse_rule, rule_from_table
@@ -52,13 +52,11 @@ def parse_rule_or_range(text: str) -> Rule:
     ends = re.split(_BETWEEN, text) if "MAP" not in text.upper() or ".." in text else [text]
     if len(text) > _LONGEST or not (is_partial or len(ends) > 1):
         return parse_rule(text)
-    try:
+    with within(f"cannot use the rules {quoted(text)}"):
         if len(ends) > 2:
             raise InputError("a range has two ends, as in B3/S23..B38/S238")
         least, greatest = map(parse_rule, ends) if len(ends) == 2 else _partial(text)
         return _between(least, greatest)
-    except InputError as error:
-        raise InputError(f"cannot use the rules {quoted(text)}: {error}") from None
 
 
 def _partial(text: str) -> tuple[Rule, Rule]:

@@ -199,7 +199,7 @@ def test_a_terminal_gets_a_picture():
 
 
 def test_a_terminal_gets_progress():
-    assert on_a_terminal(f"find {HARD} -j 1 --timeout 100", b" s").startswith("\r[")
+    assert "%, " in on_a_terminal(f"find {HARD} -j 1 --timeout 100", b" s")
 
 
 @pytest.mark.parametrize(

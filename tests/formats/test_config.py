@@ -6,11 +6,13 @@ import re
 import pytest
 from searches import cli
 
-from satlife.errors import InputError
+from satlife.errors import InputError, InputWarning
 from satlife.formats.config import read_config
 from satlife.formats.document import parse_document
 from satlife.formats.known import read_known
 from satlife.rules import parse_rule
+
+pytestmark = pytest.mark.filterwarnings("ignore::satlife.errors.InputWarning")
 
 JSON = """{
   "width": 17, "height": 5, "period": 3, "dy": 1, "symmetry": "D2|", "rule_string": "23/3",
@@ -41,16 +43,15 @@ symmetry: D2|
 rule_string: 23/3
 search_order: RowFirst
 max_cell_count: 40
-diagonal_width: ~
 skip_subperiod: false
 known_cells:
   - coord: [1, 2, 0]
     state: 1
 """
 EXPECTED = {
-    **{"width": 17, "height": 5, "period": 3, "dx": 0, "dy": 1, "rule": "23/3"},
-    **{"symmetry": "D2|", "transform": "Id", "diagonal_width": 0, "max_population": 40},
-    **{"subperiods": True, "skip_subsymmetry": False, "known": ((1, 2, 0, 1),), "order": "row"},
+    **{"width": 17, "height": 5, "period": 3, "dy": 1, "rule": "23/3"},
+    **{"symmetry": "D2|", "max_population": 40},
+    **{"subperiods": True, "known": ((1, 2, 0, 1),), "order": "row"},
 }
 
 
@@ -74,7 +75,9 @@ def test_the_content_decides_the_format_however_it_is_saved(text, saved):
 @pytest.mark.parametrize("text", [JSON, TOML, YAML], ids=["json", "toml", "yaml"])
 def test_prose_round_a_pasted_config_changes_nothing(text, saved):
     pasted = f"Here is my search:\n\n{text}\n\nIt ran for an hour. Any luck?\n"
-    assert read_config(saved(pasted)) == EXPECTED
+    with pytest.warns(InputWarning) as warned:
+        assert read_config(saved(pasted)) == EXPECTED
+    assert len(warned) == 2 and "line 1: 'Here is my search:' is not" in str(warned[0].message)
 
 
 def test_json_may_have_comments_last_commas_and_numbers_as_other_programs_write_them(saved):
@@ -89,6 +92,10 @@ def test_json_may_have_comments_last_commas_and_numbers_as_other_programs_write_
         ("widht = 5", "unknown key 'widht'; did you mean 'width'?"),
         ("height: 3\n\nwidth 5", "line 3"),
         ("height = 3\n\nmax cell count = 5", "line 3"),
+        ("Transform FlipRow\nwidth = 5", "line 1: 'Transform FlipRow' would be lost"),
+        ("# mine\nwidth: 5\nMax cell count 7.", "line 3: 'Max cell count 7.' would be lost"),
+        ("PERIOD = 2\n```\nwidth = 5\n```", "line 1: 'PERIOD = 2' would be lost"),
+        ("width: 5\nTransform FlipRow\nheight: 5", "line 2"),
         ("width = 0", "key 'width': expected at least 1"),
         ('{"width": 5.5}', "a whole number, not '5.5'"),
         ("width:", "a whole number, not an empty value"),

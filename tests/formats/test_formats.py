@@ -9,13 +9,15 @@ import re
 import pytest
 from pattern_tools import FAMILIES, GLIDER, points, soup, sparse
 
-from satlife.errors import InputError
+from satlife.errors import InputError, InputWarning
 from satlife.formats.reader import parse_patterns, read_patterns
 from satlife.formats.rle import write_placed_rle, write_rle
 from satlife.formats.text import decoded
 from satlife.pattern import SparsePattern
 from satlife.rules import parse_rule
 from satlife.simulate.sparse import advance
+
+pytestmark = pytest.mark.filterwarnings("ignore::satlife.errors.InputWarning")
 
 RLE = "#N Glider\n#C Café\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
 FILES = [
@@ -98,8 +100,14 @@ def test_a_given_rule_replaces_even_one_that_is_not_supported():
 
 
 def test_boundary_cells_of_life_history_get_a_warning():
-    (saved,) = parse_patterns("x = 2, y = 1, rule = LifeHistory\nAF!")
-    assert "line 2: boundary cells" in saved.warning
+    with pytest.warns(InputWarning, match="line 2: boundary cells"):
+        parse_patterns("x = 2, y = 1, rule = LifeHistory\nAF!")
+
+
+@pytest.mark.parametrize("text", ["o!", "3o!\n", "# é\n?o$o!", "*\xa0*\n", "É" + ".O.\n" * 9000])
+def test_a_short_or_noisy_text_is_not_taken_for_another_encoding(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"):
+        assert decoded(text.encode(encoding), "the file") == text
 
 
 def test_a_huge_box_with_few_cells_costs_nothing():

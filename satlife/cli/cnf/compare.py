@@ -12,14 +12,14 @@ from satlife.cli.compose import compose
 from satlife.cli.options import (
     Asked,
     Fields,
-    Json,
     Wanted,
     branching_options,
     encoding_options,
     goal_options,
     option,
 )
-from satlife.cli.report import Exit, json_line, note
+from satlife.cli.output import Json
+from satlife.cli.report import Exit, json_line, note, summarise
 from satlife.cli.tables import csv_line, text_table
 from satlife.errors import InputError, quoted
 from satlife.query import Settings
@@ -200,6 +200,4 @@ def _conclude(runs: list[Fields], goal: Goal, interrupted: bool, as_json: bool) 
         return Exit.FAILURE
     outcome = Exit[next(iter(verdicts))[0].upper()] if verdicts else Exit.TIMEOUT
     outcome = Exit.INTERRUPTED if interrupted else outcome
-    if as_json:
-        print(json_line("summary", status=outcome.name.lower(), count=len(runs)), end="")
-    return outcome
+    return summarise(outcome, as_json, count=len(runs))

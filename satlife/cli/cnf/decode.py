@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from satlife.cli.cnf.file import LARGEST_CNF, CnfPath, read_query
-from satlife.cli.options import Json
-from satlife.cli.report import Exit, json_line, note
+from satlife.cli.output import Json
+from satlife.cli.report import Exit, note, summarise
 from satlife.errors import InputError, quoted
 from satlife.formats.text import read_text, source_name
 from satlife.sat.cnf.dimacs import CnfFile
@@ -49,11 +49,8 @@ def decode(
         else:
             check_echoed_header(text, *cnf.size)
     except Undecided:
-        if as_json:
-            print(json_line("summary", status="timeout", count=0), end="")
-        else:
-            note("Undecided: the solver stopped without an answer.")
-        raise typer.Exit(Exit.TIMEOUT) from None
+        message = "Undecided: the solver stopped without an answer."
+        raise typer.Exit(summarise(Exit.TIMEOUT, as_json, message, count=0)) from None
     except InputError as error:
         raise InputError(f"{source_name(answer)}: {error}") from None
     if model is None and cnf.is_edited:

@@ -6,13 +6,13 @@ from satlife.cli.compose import compose
 from satlife.cli.options import (
     Asked,
     Fields,
-    Json,
     Wanted,
     branching_options,
     encoding_options,
     goal_options,
     solver_options,
 )
+from satlife.cli.output import Json
 from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
 from satlife.errors import printable

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Asked, Fields, Json, Wanted, encoding_options, option
-from satlife.cli.output import refuse_overwriting, write_file
+from satlife.cli.options import Asked, Fields, Wanted, encoding_options, option
+from satlife.cli.output import Json, refuse_overwriting, write_file
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError
 from satlife.search.goal import Goal

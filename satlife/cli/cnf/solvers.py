@@ -1,6 +1,6 @@
 """satlife solvers: the back-ends, and what each can do."""
 
-from satlife.cli.options import Json
+from satlife.cli.output import Json
 from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
 from satlife.sat.solvers.backends import BACKENDS, DEFAULT_SOLVER

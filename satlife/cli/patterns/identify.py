@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Annotated
 
 import typer
 
-from satlife.cli.patterns.shared import GENERATIONS, File, Json, RuleName, check_generations, load
+from satlife.cli.output import Json
+from satlife.cli.patterns.shared import GENERATIONS, File, RuleName, check_generations, load
 from satlife.cli.report import json_line
 
 
@@ -34,8 +34,5 @@ def identify(
     check_generations(generations, least=1)
     for index, saved in enumerate(load(file, rule)):
         fields = fields_of(saved.sparse(), generations) | {"rule": saved.rule.name}
-        if as_json:
-            sys.stdout.write(json_line("identity", **fields))
-        else:
-            print(("\n" if index else "") + identity_text(fields))
-        sys.stdout.flush()
+        text = "\n" * bool(index) + identity_text(fields) + "\n"
+        print(json_line("identity", **fields) if as_json else text, end="", flush=True)

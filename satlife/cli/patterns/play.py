@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from satlife.cli.output import Json
 from satlife.cli.patterns.shared import (
     GENERATIONS,
     File,
-    Json,
     RuleName,
     check_generations,
     load,

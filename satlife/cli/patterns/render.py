@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.output import refuse_overwriting, write_file
-from satlife.cli.patterns.shared import GENERATIONS, File, Json, RuleName, check_generations, load
+from satlife.cli.output import Json, refuse_overwriting, write_file
+from satlife.cli.patterns.shared import GENERATIONS, File, RuleName, check_generations, load
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError, quoted
 

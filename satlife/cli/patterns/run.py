@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 from typing import Annotated
 
 import typer
 
+from satlife.cli.output import Json
 from satlife.cli.patterns.shared import (
     GENERATIONS,
     File,
-    Json,
     RuleName,
     check_generations,
     load,
@@ -47,10 +46,7 @@ def run(
         for saved in patterns:
             later = advance(saved.sparse(), generations)
             generation = saved.drawing.generation + generations
-            if as_json:
-                sys.stdout.write(pattern_record(later, generation))
-            else:
-                print(write_placed_rle(later, generation))
-            sys.stdout.flush()
+            rle = "" if as_json else write_placed_rle(later, generation) + "\n"
+            print(rle or pattern_record(later, generation), end="", flush=True)
     finally:
         hint.cancel()

@@ -26,23 +26,17 @@ RuleName = Annotated[
     str | None,
     typer.Option("--rule", "-r", metavar="RULE", help="Use this rule instead of the file's."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 GENERATIONS = ("--generations", "-g")
 
 
 def load(file: str, rule: str | None) -> list[SavedPattern]:
     from satlife.formats.reader import read_patterns
-    from satlife.formats.text import source_name
     from satlife.rules.notation import parse_rule_with_torus
 
     if file == "-" and sys.stdin is not None and sys.stdin.isatty():
         note("Paste a pattern, then press Enter and Ctrl-D.")
     given = None if rule is None else parse_rule_with_torus(rule)
-    patterns = read_patterns(file, given, allow_torus=True)
-    for saved in patterns:
-        if saved.warning:
-            note(f"warning: {source_name(file)}, {saved.warning}")
-    return patterns
+    return read_patterns(file, given, allow_torus=True)
 
 
 def check_generations(count: int | None, least: int = 0) -> None:

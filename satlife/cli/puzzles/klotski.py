@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from satlife.cli.puzzles.shared import Json, Report, counted, refuse_together
+from satlife.cli.output import Json, write_file
+from satlife.cli.puzzles.shared import Report, counted, refuse_together
 from satlife.cli.report import json_line, note
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 
 if TYPE_CHECKING:
     from satlife.puzzles.klotski.board import Board, Step
@@ -57,14 +58,8 @@ def solve(
     from satlife.puzzles.klotski.board import as_moves, replay
     from satlife.puzzles.klotski.search import shortest_solution
 
-    given = {
-        "--moves": moves,
-        "--table": table,
-        "--animate": animate,
-        "--json": as_json,
-    }
-    refuse_together(given, "--table", "--moves")
-    refuse_together(given, "--animate", "--json")
+    refuse_together(table=table, moves=moves)
+    refuse_together(animate=animate, json=as_json)
     start = _read_board(board)
     report = Report(as_json, details={"steps": None, "moves": None})
     steps = None
@@ -147,7 +142,6 @@ def table(
     as_json: Json = False,
 ) -> None:
     """Write the best move of every standard board, for `solve --table`."""
-    from satlife.cli.output import write_file
     from satlife.puzzles.klotski.family import Family
     from satlife.puzzles.klotski.table import MoveTable
 
@@ -205,12 +199,10 @@ def _table(path: str) -> MoveTable:
     from satlife.puzzles.klotski.table import LARGEST_FILE, MoveTable
 
     try:
-        with open(path, "rb") as file:
+        with open(path, "rb") as file, within(quoted(path, 200)):
             return MoveTable.from_bytes(file.read(LARGEST_FILE))
     except OSError as error:
         raise InputError(f"cannot read the table {quoted(path, 200)}: {error.strerror}") from None
-    except InputError as error:
-        raise InputError(f"{quoted(path, 200)}: {error}") from None
 
 
 def _print_solution(report: Report, start: Board, runs: list[list[Step]]) -> None:

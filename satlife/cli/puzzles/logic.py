@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from satlife.cli.output import Json
 from satlife.cli.puzzles.shared import (
     Export,
-    Json,
+    File,
     Report,
     Solver,
     Timeout,
@@ -19,6 +20,7 @@ from satlife.cli.puzzles.shared import (
     so_far,
     start_solving,
 )
+from satlife.cli.tables import text_table
 from satlife.errors import printable
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 
 
 def logic(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The puzzle; - is standard input.")],
+    file: File,
     list_all: Annotated[bool, typer.Option("--all", help="List every solution.")] = False,
     solver: Solver = None,
     timeout: Timeout = None,
@@ -49,8 +51,7 @@ def logic(
     from satlife.puzzles.logic.encode import LogicFormula
     from satlife.puzzles.logic.file import parse_puzzle
 
-    given = {"--export": export, "--all": list_all, "--solver": solver, "--timeout": timeout}
-    refuse_together(given, "--export", "--all", "--solver", "--timeout")
+    refuse_together(export=export, all=list_all, solver=solver, timeout=timeout)
     deadline = start_solving(solver, timeout)
     puzzle, text = read_puzzle(file, parse_puzzle)
     report = Report(as_json)
@@ -89,9 +90,8 @@ def _show(report: Report, puzzle: Puzzle, solution: Solution) -> None:
     from satlife.puzzles.logic.puzzle import house_of
 
     houses = [{name: row[house - 1] for name, row in solution.items()} for house in puzzle.houses]
-    lines = _aligned(
-        [["house", *solution], *([str(n), *h.values()] for n, h in enumerate(houses, 1))]
-    )
+    rows = ([str(number), *house.values()] for number, house in enumerate(houses, 1))
+    lines = [text_table(["house", *solution], rows)]
     answers = []
     for question in puzzle.questions:
         number = house_of(question.subject, solution)
@@ -99,10 +99,3 @@ def _show(report: Report, puzzle: Puzzle, solution: Solution) -> None:
         described = ", ".join(houses[number - 1].values())
         lines.append(f"{printable(question.text)} House {number}: {described}")
     report.answer("solution", "\n".join(lines), houses=houses, answers=answers)
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    from rich.cells import cell_len, set_cell_size
-
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows]

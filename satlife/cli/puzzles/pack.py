@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from satlife.cli.output import Json
 from satlife.cli.puzzles.shared import (
     Export,
-    Json,
+    File,
     Report,
     Solver,
     Timeout,
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 
 def pack(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="The puzzle; - is standard input.")],
+    file: File,
     list_all: Annotated[bool, typer.Option("--all", help="List every packing.")] = False,
     count: Annotated[
         bool, typer.Option("--count", help="Count the packings without listing them.")
@@ -68,15 +69,8 @@ def pack(
     from satlife.puzzles.pack.encode import PackingFormula
     from satlife.puzzles.pack.file import parse_puzzle
 
-    given = {
-        "--all": list_all,
-        "--count": count,
-        "--solver": solver,
-        "--timeout": timeout,
-        "--export": export,
-    }
-    refuse_together(given, "--count", "--all", "--solver", "--export")
-    refuse_together(given, "--export", "--all", "--solver", "--timeout")
+    refuse_together(count=count, all=list_all, solver=solver, export=export)
+    refuse_together(export=export, all=list_all, solver=solver, timeout=timeout)
     deadline = start_solving(solver, timeout)
     puzzle, _ = read_puzzle(file, parse_puzzle)
     puzzle = replace(
@@ -147,10 +141,7 @@ def _show(report: Report, puzzle: Puzzle, pieces: list[Piece]) -> None:
     from satlife.puzzles.pack.puzzle import reading_order
     from satlife.view.packing import packing_picture
 
-    text = "" if report.as_json else packing_picture(puzzle, pieces, _wants_colour())
+    colour = sys.stdout.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+    text = "" if report.as_json else packing_picture(puzzle, pieces, colour)
     placed = [{"shape": p.name, "cells": sorted(p.cells, key=reading_order)} for p in pieces]
     report.answer("packing", text, pieces=placed)
-
-
-def _wants_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
@@ -11,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 import typer
 
 from satlife.cli.interrupts import uninterrupted
-from satlife.cli.report import Exit, json_line, note
-from satlife.errors import InputError, SearchTimeout
+from satlife.cli.output import refuse_overwriting, write_file
+from satlife.cli.report import Exit, json_line, summarise
+from satlife.errors import InputError, SearchTimeout, within
 
 if TYPE_CHECKING:
     from satlife.sat.cnf.formula import Formula
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 AnyPuzzle = TypeVar("AnyPuzzle")
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+File = Annotated[str, typer.Argument(metavar="FILE", help="The puzzle; - is standard input.")]
 Solver = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="One of `satlife solvers`, or a DIMACS solver's command."),
@@ -59,16 +59,10 @@ class Report:
 
     def summarise(self, message: str = "") -> Exit:
         outcome = self.stopped or (Exit.NONE if self.count == 0 else Exit.FOUND)
-        if self.as_json:
-            count = {} if self.count is None else {"count": self.count}
-            print(
-                json_line("summary", status=outcome.name.lower(), **count, **self.details), end=""
-            )
-        elif self.stopped:
-            note(f"{'Timed out' if outcome is Exit.TIMEOUT else 'Interrupted'}: {message}")
-        elif message:
-            note(message)
-        return outcome
+        if self.stopped:
+            message = f"{'Timed out' if outcome is Exit.TIMEOUT else 'Interrupted'}: {message}"
+        count = {} if self.count is None else {"count": self.count}
+        return summarise(outcome, self.as_json, message, None, **count, **self.details)
 
     def finish(self, message: str = "") -> NoReturn:
         raise typer.Exit(self.summarise(message))
@@ -78,10 +72,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def refuse_together(given: Mapping[str, object], option: str, *others: str) -> None:
-    for other in others:
-        if all(given[name] is not None and given[name] is not False for name in (option, other)):
-            raise InputError(f"{option} and {other} cannot be used together")
+def refuse_together(**given: object) -> None:
+    """Refuse the first of these options beside any of the others."""
+    used = [name for name, value in given.items() if value is not None and value is not False]
+    if len(used) > 1 and used[0] == next(iter(given)):
+        raise InputError(f"--{used[0]} and --{used[1]} cannot be used together")
 
 
 def start_solving(solver: str | None, timeout: float | None) -> Deadline:
@@ -111,10 +106,8 @@ def read_puzzle(path: str, parse: Callable[[str], AnyPuzzle]) -> tuple[AnyPuzzle
     from satlife.puzzles.lines import LARGEST_FILE
 
     text = unwrapped(read_text(path, limit=LARGEST_FILE))
-    try:
+    with within(source_name(path)):
         return parse(text), text
-    except InputError as error:
-        raise InputError(f"{source_name(path)}: {error}") from None
 
 
 def export_formula(
@@ -125,13 +118,11 @@ def export_formula(
     formula: Formula,
     records: Iterable[tuple[str, Any]],
 ) -> NoReturn:
-    from satlife.cli.output import write_file
     from satlife.sat.cnf.dimacs import dimacs_chunks
 
     if target == "-" and report.as_json:
         raise InputError("--export - and --json both need standard output; name a file")
-    if os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
-        raise InputError("--export would overwrite the puzzle; name another file")
+    refuse_overwriting(target, [source])
     write_file(target, dimacs_chunks(formula, kind, records))
     report.count = None
     report.details = {"variables": formula.variable_count, "clauses": formula.clause_count}

@@ -12,7 +12,6 @@ from satlife.cli.interrupts import uninterrupted
 from satlife.cli.options import (
     Asked,
     Fields,
-    Json,
     Output,
     Proof,
     Scheduler,
@@ -23,6 +22,7 @@ from satlife.cli.options import (
     goal_options,
     solver_options,
 )
+from satlife.cli.output import Json
 from satlife.cli.report import Exit, note
 from satlife.cli.search.resources import Resources
 from satlife.errors import SearchTimeout

@@ -62,8 +62,6 @@ def _read(
         raise InputError(
             f"{name} is {width} x {height}, past the limit of {LARGEST_TARGET:,} cells"
         )
-    if saved.warning:
-        note(f"warning: {name}, {saved.warning}")
     if saved.drawing.declared not in (None, (width, height)):
         note(f"warning: {name}: the cells go past the header's size; the box is {width} x {height}")
     target = [

@@ -10,7 +10,6 @@ from satlife.cli.compose import compose
 from satlife.cli.options import (
     Csv,
     Fields,
-    Json,
     Output,
     Proof,
     Scheduler,
@@ -19,6 +18,7 @@ from satlife.cli.options import (
     option,
     solver_options,
 )
+from satlife.cli.output import Json
 from satlife.cli.report import note
 from satlife.cli.search.command import run_search
 from satlife.errors import InputError, quoted

@@ -9,7 +9,8 @@ from contextlib import closing
 from dataclasses import MISSING, fields
 from typing import TYPE_CHECKING, Any
 
-from satlife.cli.options import Csv, Json, StatePath
+from satlife.cli.options import Csv, StatePath
+from satlife.cli.output import Json
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError
 from satlife.query import BaseQuery, query_to_json

@@ -13,7 +13,6 @@ from satlife.cli.options import (
     Asked,
     Csv,
     Fields,
-    Json,
     Output,
     Proof,
     Scheduler,
@@ -23,6 +22,7 @@ from satlife.cli.options import (
     option,
     solver_options,
 )
+from satlife.cli.output import Json
 from satlife.cli.search import ranges
 from satlife.cli.search.find import read_query
 from satlife.errors import InputError

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from satlife.errors import InputError, quoted
-from satlife.puzzles.lines import at_line, check_version, without_comment
+from satlife.errors import InputError, quoted, within
+from satlife.puzzles.lines import check_version, without_comment
 from satlife.puzzles.logic.clues import Vocabulary, words_of
 from satlife.puzzles.logic.puzzle import Category, Puzzle
 
@@ -25,7 +25,7 @@ def parse_puzzle(text: str) -> Puzzle:
     for number, written in enumerate(text.split("\n"), 1):
         line = _LIST_MARK.sub("", " ".join(without_comment(written).split()))
         key, colon, rest = map(str.strip, [*_COLON.split(line, maxsplit=1), "", ""][:3])
-        with at_line(number):
+        with within(f"line {number}"):
             if colon and key.lower() == "version":
                 check_version(rest)
             elif colon and key.lower() not in _HEADINGS:
@@ -39,7 +39,7 @@ def parse_puzzle(text: str) -> Puzzle:
     vocabulary = Vocabulary(categories)
     clues, questions = [], []
     for number, sentence in sentences:
-        with at_line(number):
+        with within(f"line {number}"):
             if sentence.endswith("?"):
                 questions.append(vocabulary.question(sentence))
             else:

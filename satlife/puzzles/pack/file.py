@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from string import ascii_uppercase
 
-from satlife.errors import InputError, quoted
-from satlife.puzzles.lines import FORMAT_VERSION, at_line, check_version, without_comment
+from satlife.errors import InputError, quoted, within
+from satlife.puzzles.lines import FORMAT_VERSION, check_version, without_comment
 from satlife.puzzles.pack.puzzle import Cells, Puzzle, Shape, at_origin, extent
 
 LONGEST_SIDE = 256
@@ -45,7 +45,7 @@ def parse_puzzle(text: str) -> Puzzle:
     seen: dict[tuple[str, str], int] = {}
     for entry in _entries(text):
         drawn = _drawn_cells(entry.rows)
-        with at_line(entry.line):
+        with within(f"line {entry.line}"):
             earlier = seen.setdefault((entry.key, entry.name), entry.line)
             if earlier != entry.line and (entry.name or entry.key != "shape"):
                 title = f"{entry.key} {entry.name}".strip()
@@ -104,7 +104,7 @@ def _entries(text: str) -> Iterator[_Entry]:
         else:
             if entry:
                 yield entry
-            with at_line(number):
+            with within(f"line {number}"):
                 entry = _heading(number, without_comment(line) or line.strip())
             may_draw = entry.key == "shape" or (entry.key == "board" and not entry.value)
     if entry:
@@ -150,7 +150,7 @@ def _heading(number: int, line: str) -> _Entry:
 def _drawn_cells(rows: list[tuple[int, str]]) -> Cells:
     cells = []
     for y, (number, row) in enumerate(rows):
-        with at_line(number):
+        with within(f"line {number}"):
             # A space might be a gap, padding or a slip, and each would give another shape.
             if re.search(r"\S\s", row) or _indent(row) != _indent(rows[0][1]):
                 raise InputError(

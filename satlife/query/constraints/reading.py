@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.geometry import Motion
 from satlife.query.checks import LARGEST_NUMBER
 from satlife.query.constraints.conditions import Cell, Condition, Frame, Kind, Site
-from satlife.query.constraints.entries import check_keys, choice, integer, integers, span, within
+from satlife.query.constraints.entries import check_keys, choice, integer, integers, span
 from satlife.query.constraints.regions import picture_cells, read_map, region_cells
 
 _WHERE = ("region", "generations")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.geometry import Motion, Transform
 from satlife.query.constraints.conditions import Cell, Frame
-from satlife.query.constraints.entries import FARTHEST, check_keys, integers, listed, span, within
+from satlife.query.constraints.entries import FARTHEST, check_keys, integers, listed, span
 
 _SHAPES = ("rectangle", "rows", "columns", "diagonals", "antidiagonals", "cells", "picture", "not")
 _STATES = {".": 0, "b": 0, "O": 1, "o": 1, "*": 1, "X": 1, "?": None}

@@ -1,49 +1,31 @@
 """A claim on a path that lasts as long as the process that holds it, however that ends."""
 
-from __future__ import annotations
-
-import fcntl
 import os
-import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
-# `is_held` takes the lock for an instant, and a process that was just killed needs one to go.
-_PATIENCE = 0.5
+from filelock import FileLock, Timeout
 
 
 class Lock:
-    """A lock on the file `path`, which is made for the purpose and removed afterwards.
-
-    Raises BlockingIOError if another has it.
-    """
+    """A lock on a file that is made for the purpose. Raises BlockingIOError if another has it."""
 
     def __init__(self, path: str) -> None:
-        self._path = path
-        give_up = time.monotonic() + _PATIENCE
-        while True:
-            self._file = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                # The last holder may have removed the file after it was opened here.
-                if os.path.samestat(os.fstat(self._file), os.stat(path)):
-                    return
-            except (BlockingIOError, FileNotFoundError):
-                pass
-            os.close(self._file)
-            if time.monotonic() > give_up:
-                raise BlockingIOError(path)
-            time.sleep(0.05)
+        self._lock = FileLock(path, thread_local=False)
+        try:
+            # `is_held` takes it for an instant, and a process that was just killed needs one to go.
+            self._lock.acquire(timeout=0.5)
+        except Timeout:
+            raise BlockingIOError(path) from None
 
     def close(self) -> None:
         with suppress(OSError):
-            os.remove(self._path)
-        os.close(self._file)
+            os.remove(self._lock.lock_file)
+        self._lock.release()
 
 
 def is_held(path: str) -> bool:
     try:
-        with open(path, "rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        with FileLock(path, timeout=0.1) if os.path.exists(path) else nullcontext():
+            return False
     except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+        return isinstance(error, Timeout)
