@@ -8,8 +8,15 @@ import threading
 import time
 
 from satlife.errors import SatlifeError, quoted
-from satlife.sat.tasks import Job, Outcome, Task
+from satlife.sat.tasks import Job, Outcome, Runner, TracedTask
 from satlife.sat.workers.local import Pool
+
+
+class _TracedJob(Job):
+    def runner(self, scratch: str) -> Runner:
+        from satlife.sat.solvers.tracing import Tracer
+
+        return Tracer(self)
 
 
 class Refutation:
@@ -22,12 +29,12 @@ class Refutation:
         self._failure: OSError | None = None
         self._tail = b"\n"
         self._socket, theirs = socket.socketpair()
-        self._pool = Pool(1, trace=theirs.fileno())
+        self._pool = Pool(1, pass_fds=(theirs.fileno(),))
         self._copier = threading.Thread(target=self._copy, daemon=True)
         self._copier.start()
         try:
             with theirs:
-                self._pool.submit(0, job, Task())
+                self._pool.submit(0, _TracedJob(*job), TracedTask(theirs.fileno()))
         except BaseException:
             self.close()
             raise

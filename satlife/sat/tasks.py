@@ -9,7 +9,39 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
+
+
+class AnyJob(Protocol):
+    """What a worker loads once, and then runs many tasks on. It is pickled, so its module is
+    imported by the worker, and should leave heavy imports to `runner`."""
+
+    @property
+    def key(self) -> str:
+        """Unique among the jobs that a worker may hold."""
+
+    @property
+    def name(self) -> str:
+        """For the message if it crashes."""
+
+    @property
+    def bulk(self) -> object:
+        """Its large part, or None. Jobs that have the same object send it to a cluster once."""
+
+    def with_bulk(self, bulk: Any) -> AnyJob: ...
+
+    def runner(self, scratch: str) -> Runner:
+        """Called in the worker. `scratch` names a folder that it may make for itself."""
+
+
+class AnyTask(Protocol):
+    @property
+    def name(self) -> str:
+        """The same when lost work is tried again, so that a cluster can count its failures."""
+
+
+class Runner(Protocol):
+    def run(self, task: Any) -> Outcome: ...
 
 
 class Clauses(NamedTuple):
@@ -37,13 +69,29 @@ class SolverConfig(NamedTuple):
 
 
 class Job(NamedTuple):
-    """A formula and a solver: what a worker loads once and then runs many tasks on."""
+    """A formula and a solver."""
 
-    key: str  # unique among the jobs that a worker may hold
+    key: str
     clauses: Clauses
     config: SolverConfig
     shown: int  # models are cut after this many variables, and cubes split only on those
     projection: tuple[int, ...]  # the variables that tell models apart; they fix the shown ones
+
+    @property
+    def name(self) -> str:
+        return self.config.solver
+
+    @property
+    def bulk(self) -> Clauses:
+        return self.clauses
+
+    def with_bulk(self, bulk: Clauses) -> Job:
+        return self._replace(clauses=bulk)
+
+    def runner(self, scratch: str) -> Runner:
+        from satlife.sat.solvers.explore import Explorer
+
+        return Explorer(self, scratch)
 
 
 class Cube(NamedTuple):
@@ -54,7 +102,7 @@ class Cube(NamedTuple):
     listed: tuple[bytes, ...] = ()  # its models that have been reported already
 
 
-class Hurry(NamedTuple):
+class Preemption(NamedTuple):
     """Limits for a task on which other workers may come to wait. It also splits sooner."""
 
     effort: float  # stop after this, which follows time more closely than conflicts do
@@ -70,7 +118,18 @@ class Task(NamedTuple):
     split_after: int | None = None  # split a cube that survives this many conflicts
     wanted: int = 1  # stop after this many models
     units: tuple[int, ...] = ()  # literals that hold from now on, in every task of this job
-    hurry: Hurry | None = None
+    preemption: Preemption | None = None
+
+    @property
+    def name(self) -> str:
+        return self.cubes[-1].path if self.cubes else ""
+
+
+class TracedTask(NamedTuple):
+    """Solve the whole formula, and write the proof to a socket that the worker has inherited."""
+
+    socket: int
+    name: str = ""
 
 
 class Outcome(NamedTuple):
@@ -80,5 +139,6 @@ class Outcome(NamedTuple):
     remaining: list[Cube]  # the one to go on with is last
     conflicts: int | None  # None if the back-end doesn't tell
     effort: int  # a measure of work that, unlike time, is the same in every run
-    seconds: float  # of the processor
-    peak_memory: int  # bytes
+    report: Any = None  # whatever else a runner has to tell its strategy
+    seconds: float = 0  # of the processor; the worker fills in this and the next
+    peak_memory: int = 0  # bytes

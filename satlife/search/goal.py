@@ -19,3 +19,9 @@ class Goal(Enum):
     @property
     def optimises(self) -> bool:
         return self in (Goal.MINIMIZE, Goal.MAXIMIZE)
+
+    def bound_to_beat(self, best: int) -> dict[str, int]:
+        """The field of a query, and its value, that ask for a better population than this."""
+        if self is Goal.MAXIMIZE:
+            return {"min_population": best + 1}
+        return {"max_population": best - 1}

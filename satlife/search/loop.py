@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, NamedTuple
 
 from satlife.errors import SolverError
@@ -11,12 +11,12 @@ from satlife.query import BaseQuery, Settings
 from satlife.sat.deadline import Deadline
 from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
-from satlife.search.cubes.strategy import CompleteSearch
+from satlife.search.choice import choose_strategies
 from satlife.search.goal import Goal
 from satlife.search.plan import check_request, settings_for
-from satlife.search.portfolio.strategy import Portfolio
 from satlife.search.results import Results
 from satlife.search.state.journal import Journal
+from satlife.search.strategy import Context, Strategy, shown_estimate
 from satlife.verify import Answer, WrongAnswer
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _TICK_BESIDE_PROVER = 0.02  # its outcome cannot end a wait for the workers
 
 class Progress(NamedTuple):
     seconds: float
-    fraction: float  # of the work, as estimated from the cubes
+    fraction: float  # of the work: an estimate
     seconds_left: float | None
 
 
@@ -55,7 +55,8 @@ class Search:
         self._journal = journal or Journal()
         self._prover = prover
         self._results = Results(query, goal)
-        self._owners: dict[int, CompleteSearch | Portfolio] = {}
+        self._strategies: list[Strategy] = []
+        self._owners: dict[int, Strategy] = {}
         self._bound: int | None = None
         self.conflicts: int | None = 0
         self.peak_memory = 0
@@ -74,11 +75,13 @@ class Search:
             self._journal.flush()
 
     def _search(self) -> Iterator[list[Answer]]:
-        shared = self._workers, self._journal, self._deadline.check
-        self._complete = CompleteSearch(self._query, self._settings, self._goal, *shared)
-        is_ordered = self._complete.encoding.ordered
-        self._portfolio = Portfolio(self._query, self._settings, *shared, is_ordered)
-        with closing(self._complete), closing(self._portfolio):
+        aim = self._query, self._settings, self._goal
+        context = Context(*aim, self._workers, self._journal, self._deadline.check)
+        self._strategies = choose_strategies(context)
+        self._results.expects_repeats = sum(s.is_complete for s in self._strategies) > 1
+        with ExitStack() as stack:
+            for strategy in self._strategies:
+                stack.callback(strategy.close)
             try:
                 yield from self._run()
             finally:
@@ -87,7 +90,9 @@ class Search:
 
     def _run(self) -> Iterator[list[Answer]]:
         tick = _TICK_BESIDE_PROVER if self._prover else _TICK
-        while self._complete.frontier and not self._has_enough() and self._tighten():
+        while all(s.is_open() for s in self._strategies):
+            if self._has_enough() or not self._tighten():
+                return
             self._fill_slots()
             outcomes = self._deadline.wait(self._workers, tick)
             # A slot that has answered is no longer at work, even if the search stops first.
@@ -98,9 +103,10 @@ class Search:
                 yield from self._attend(self._prover, 0)
                 if self._prover.is_done:
                     return
-            self._journal.tick(self._complete.fraction)
+            seconds, (fraction, left) = self._deadline.elapsed(), shown_estimate(self._strategies)
+            self._journal.tick(fraction)
             if self._on_progress:
-                self._on_progress(self._progress())
+                self._on_progress(Progress(seconds, fraction, left and seconds * left))
 
     def _await_proof(self, prover: Prover) -> Iterator[list[Answer]]:
         self._journal.flush()
@@ -115,7 +121,7 @@ class Search:
         if (cells := prover.poll(seconds)) is not None:
             if not (answers := self._results.gather(cells)):
                 raise SolverError("a model failed verification: it does not beat the best so far")
-            self._journal.record(answers, [], [], 0)
+            self._journal.record(answers, 0, "proof", {}, {})
             yield answers
 
     def _has_enough(self) -> bool:
@@ -130,47 +136,33 @@ class Search:
         if best == (query.max_population if maximize else query.min_population):
             return False
         self._bound = best
-        self._complete.beat(best)
-        self._portfolio.demand(
-            **({"min_population": best + 1} if maximize else {"max_population": best - 1})
-        )
+        for strategy in self._strategies:
+            strategy.beat(best)
         return True
 
     def _fill_slots(self) -> None:
-        slots = self._workers.slots()
+        slots, everyone = self._workers.slots(), self._strategies
         for slot in self._owners.keys() - set(slots):
             self._owners.pop(slot).give_back(slot)
-        complete, portfolio, settings = self._complete, self._portfolio, self._settings
-        has_portfolio = not (self._goal.lists or settings.solver or settings.branching)
         for slot in slots:
             if slot in self._owners:
                 continue
-            if has_portfolio and portfolio.is_due(complete) and portfolio.start(slot):
-                self._owners[slot] = portfolio
-            elif complete.start(slot):
-                self._owners[slot] = complete
-            else:
-                break  # nor will the others find work
+            claims = {s: s.claim([o for o in everyone if o is not s]) for s in everyone}
+            in_turn = sorted(everyone, key=lambda s: -claims[s])
+            if not (owner := next((s for s in in_turn if claims[s] > 0 and s.start(slot)), None)):
+                break  # nor will the other slots find work
+            self._owners[slot] = owner
 
-    def _settle(
-        self, owner: CompleteSearch | Portfolio, slot: int, outcome: Outcome
-    ) -> list[Answer]:
+    def _settle(self, owner: Strategy, slot: int, outcome: Outcome) -> list[Answer]:
         known = self.conflicts is not None and outcome.conflicts is not None
         self.conflicts = (self.conflicts or 0) + (outcome.conflicts or 0) if known else None
         self.peak_memory = max(self.peak_memory, outcome.peak_memory)
-        answers = []
-        if owner is self._complete:
-            if outcome.models:
-                answers = self._results.gather(self._complete.encoding.cells.decode(outcome.models))
-            cubes = self._complete.settle(slot, outcome)
-            self._journal.record(answers, cubes, outcome.remaining, outcome.seconds)
-        elif (cells := self._portfolio.settle(slot, outcome)) is not None:
-            # An easier query may miss a finer point of the user's, such as -S after a glide.
-            with suppress(WrongAnswer):
-                answers = self._results.gather(cells)
-            self._journal.record(answers, [], [], outcome.seconds)
+        cells, items, notes = owner.settle(slot, outcome)
+        try:
+            answers = [] if cells is None else self._results.gather(cells)
+        except WrongAnswer:
+            if owner.is_complete:
+                raise
+            answers = []  # an easier query may miss a finer point, such as -S after a glide
+        self._journal.record(answers, outcome.seconds, owner.key, items, notes)
         return answers
-
-    def _progress(self) -> Progress:
-        seconds, left = self._deadline.elapsed(), self._complete.work_left()
-        return Progress(seconds, self._complete.fraction, None if left is None else seconds * left)

@@ -127,8 +127,7 @@ class Prover:
         maximize = self._goal is Goal.MAXIMIZE
         limit = query.max_population if maximize else query.min_population
         if best is not None and best != limit:
-            bound = {"min_population": best + 1} if maximize else {"max_population": best - 1}
-            query = replace(query, **bound)  # type: ignore[arg-type]
+            query = replace(query, **self._goal.bound_to_beat(best))  # type: ignore[arg-type]
         encoding = encode(query, self._settings, None, check_time)
         if best is not None and best == limit:
             # The bounds would cross. Left to compare two counters, a solver takes ages to see it.

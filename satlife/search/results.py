@@ -17,6 +17,7 @@ class Results:
         self._query, self._goal = query, goal
         self._seen: set[bytes] = set()
         self.best: int | None = None
+        self.expects_repeats = False  # one strategy never gives a placement twice, but two may
 
     def gather(self, cells: Cells) -> list[Answer]:
         """Raises WrongAnswer if any of `cells[answer, generation, y, x]` is no answer."""
@@ -29,18 +30,17 @@ class Results:
                 answers = self.gather(cells)
             except WrongAnswer as error:
                 raise InputError(f"the state holds a wrong answer: {error}") from None
-            if self._goal is Goal.PLACEMENTS:
-                # Within one formula no placement comes twice, but these may be from another.
+            if self._goal is Goal.PLACEMENTS:  # they may be from another formula
                 self._seen.update(answer.phases.tobytes() for answer in answers)
             if answers:
                 yield answers
 
     def _is_news(self, answer: Answer) -> bool:
-        if self._goal is Goal.PLACEMENTS:
+        if self._goal is Goal.PLACEMENTS and not self.expects_repeats:
             return not self._seen or answer.phases.tobytes() not in self._seen
-        if self._goal is Goal.OBJECTS:
-            known = len(self._seen)
-            self._seen.add(object_key(self._query, answer))
+        if self._goal.lists:
+            known, by_place = len(self._seen), self._goal is Goal.PLACEMENTS
+            self._seen.add(answer.phases.tobytes() if by_place else object_key(self._query, answer))
             return len(self._seen) > known
         sign = {Goal.FIRST: 0, Goal.MINIMIZE: -1, Goal.MAXIMIZE: 1}[self._goal]
         if self.best is not None and sign * (answer.population - self.best) <= 0:

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from searches import answers, parse
 
-from satlife.search import complete, pace
+from satlife.search import pace
+from satlife.search.cubes import strategy as complete
 from satlife.search.goal import Goal
 
 LINES = (Path(__file__).parents[1] / "data" / "counts.jsonl").read_text().splitlines()

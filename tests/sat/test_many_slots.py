@@ -10,9 +10,10 @@ from searches import answers, parse
 from satlife import Settings
 from satlife.encode.encoder import encode
 from satlife.sat.solvers import explore
-from satlife.sat.tasks import Cube, Hurry, Outcome, SolverConfig, Task
-from satlife.search import complete, pace
-from satlife.search.cubes.budget import Ration, ration
+from satlife.sat.tasks import Cube, Preemption, SolverConfig, Task
+from satlife.search import pace
+from satlife.search.cubes import strategy as complete
+from satlife.search.cubes.budget import Budget, task_budget
 from satlife.search.goal import Goal
 
 
@@ -28,8 +29,8 @@ class Crowd:
         return list(self._slots)
 
     def submit(self, slot, job, task):
-        explorer = self._explorers.setdefault((slot % 3, job.key), explore.Explorer(job, ""))
-        self._outcomes[slot] = Outcome(*explorer.run(task), 0, 0)
+        explorer = self._explorers.setdefault((slot % 3, job.key), job.runner(""))
+        self._outcomes[slot] = explorer.run(task)
         self.tasks.append(task)
 
     def wait(self, _):
@@ -55,10 +56,10 @@ def fine_splits(monkeypatch):
     monkeypatch.setattr(complete, "_MODELS_PER_TASK", 5)
 
     def with_shortest_turns(*state):
-        given = ration(*state)
-        return given._replace(hurry=given.hurry and given.hurry._replace(turn=0))
+        given = task_budget(*state)
+        return given._replace(preemption=given.preemption and given.preemption._replace(turn=0))
 
-    monkeypatch.setattr(complete, "ration", with_shortest_turns)
+    monkeypatch.setattr(complete, "task_budget", with_shortest_turns)
 
 
 @pytest.mark.usefixtures("fine_splits")
@@ -88,20 +89,22 @@ def new_explorer(words):
 @pytest.mark.parametrize(("turn", "is_begun"), [(inf, False), (20_000, True)])
 def test_a_large_cube_leaves_the_others_of_its_task_a_turn(turn, is_begun):
     waiting = Cube("1")
-    task = Task((waiting, Cube("0")), split_after=100, hurry=Hurry(10**6, turn))
+    task = Task((waiting, Cube("0")), split_after=100, preemption=Preemption(10**6, turn))
     assert (waiting not in new_explorer("11 11 4 0 1").run(task)[1]) == is_begun
 
 
 @pytest.mark.parametrize("turn", [0, 300, 3000])
 def test_taking_turns_loses_no_model_and_doubles_none(turn):
-    def listed(hurry):
+    def listed(preemption):
         walker, cubes, models = new_explorer("6 6 2"), [Cube("0"), Cube("10"), Cube("11")], []
         while cubes:
-            found, cubes, *_ = walker.run(Task(tuple(cubes), 1000, 2, wanted=500, hurry=hurry))
+            found, cubes, *_ = walker.run(
+                Task(tuple(cubes), 1000, 2, wanted=500, preemption=preemption)
+            )
             models += found
         return sorted(models)
 
-    assert listed(Hurry(200_000, turn)) == listed(None) != []
+    assert listed(Preemption(200_000, turn)) == listed(None) != []
 
 
 def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
@@ -109,8 +112,8 @@ def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
     monkeypatch.setattr(explore, "start_engine", lambda *a: started.append(a) or start(*a))
     monkeypatch.setattr(explore, "CONFLICTS_BEFORE_RELOAD", -(10**6))
     monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: int(2000 * e / pace.SECOND))
-    given = Ration(cubes=1, own=1, effort=pace.SECOND / 40, patience=pace.SECOND / 200)
-    monkeypatch.setattr(complete, "ration", lambda *_: given)
+    given = Budget(cubes=1, own=1, effort=pace.SECOND / 40, split_after=pace.SECOND / 200)
+    monkeypatch.setattr(complete, "task_budget", lambda *_: given)
     assert answers(Crowd(1), parse("7 7 3 0 1"), branching="ordered") == []
     assert len(started) > 3
 
@@ -128,17 +131,17 @@ def test_both_ends_are_searched_whatever_the_slots_numbers():
 
 def test_a_well_fed_cluster_works_depth_first():
     """Otherwise the open cubes of a long search would grow without bound."""
-    given = ration(slots=256, busy=255, waiting=2000, spent=256 * 600 * pace.SECOND)
-    assert (given.own, given.hurry) == (given.cubes, None)
+    given = task_budget(slots=256, busy=255, waiting=2000, spent=256 * 600 * pace.SECOND)
+    assert (given.own, given.preemption) == (given.cubes, None)
 
 
 def test_idle_slots_do_not_wait_longer_at_the_end_of_a_search_than_at_its_start():
-    first, last = (ration(256, busy=3, waiting=2, spent=s * pace.SECOND) for s in (0, 3600))
+    first, last = (task_budget(256, busy=3, waiting=2, spent=s * pace.SECOND) for s in (0, 3600))
     assert first == last
 
 
 def test_a_task_takes_less_and_hands_on_sooner_the_more_slots_are_idle():
-    idle, half, full = (ration(256, busy, waiting=20, spent=0) for busy in (0, 100, 255))
+    idle, half, full = (task_budget(256, busy, waiting=20, spent=0) for busy in (0, 100, 255))
     assert 0 < idle.effort < half.effort < full.effort
-    assert 0 < idle.hurry.surplus < half.hurry.surplus < full.hurry.surplus
+    assert 0 < idle.preemption.surplus < half.preemption.surplus < full.preemption.surplus
     assert (idle.cubes, half.cubes, full.cubes) == (1, 2, 3)

@@ -56,7 +56,7 @@ def test_an_answer_to_an_easier_query_answers_the_users(pool, words):
 
 def test_a_busy_portfolio_changes_no_verdict_and_no_optimum(pool, monkeypatch):
     monkeypatch.setattr(
-        portfolio.Portfolio, "is_due", lambda self, _: self.effort < pace.SECOND / 9
+        portfolio.Portfolio, "claim", lambda self, _: 2 * (self.effort < pace.SECOND / 9)
     )
     for query, expected in random_queries(1000, 20):
         assert bool(answers(pool, query)) == bool(expected)
@@ -68,7 +68,7 @@ def test_a_named_solver_works_alone(pool, monkeypatch):
     submitted = []
     submit = pool.submit
     monkeypatch.setattr(pool, "submit", lambda *order: (submitted.append(order[1]), submit(*order)))
-    monkeypatch.setattr(portfolio.Portfolio, "is_due", lambda *_: True)
+    monkeypatch.setattr(portfolio.Portfolio, "claim", lambda *_: 2)
     assert answers(pool, parse("7 7 3 0 1"), solver="minisat22") == []
     assert {(job.key, job.config.solver) for job in submitted} == {(submitted[0].key, "minisat22")}
 

@@ -18,7 +18,7 @@ from searches import cli, cli_json, parse, start
 
 from satlife import Settings
 from satlife.sat.workers.local import Pool
-from satlife.search import complete
+from satlife.search.cubes import strategy as complete
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
 from satlife.search.request import Item, Request

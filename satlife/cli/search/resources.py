@@ -70,7 +70,7 @@ class Resources:
         query = request.items[item].query
         assert query is not None
         journal = self._state.journal(item, self.notify) if self._state else Journal()
-        journal.keeps_cubes |= self._on_cluster  # even one worker must leave cubes for the next
+        journal.wants_short_tasks |= self._on_cluster
         latest = Progress(0, 0, None)
 
         def report(progress: Progress) -> None:

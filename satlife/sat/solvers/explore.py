@@ -10,12 +10,12 @@ from itertools import takewhile
 
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.sat.solvers.engines import Engine, start_engine
-from satlife.sat.tasks import Cube, Job, Task
+from satlife.sat.tasks import Cube, Job, Outcome, Task
 
 # A probe spots a forced value. A longer one could make the solver drop what it knows of its path.
 PROBE_CONFLICTS = 1
 # When others wait for cubes: the conflicts that make one worth handing on, and worth splitting.
-HURRIED_PROBE_CONFLICTS, LEAST_PATIENCE = 10, 20
+HAND_ON_PROBE_CONFLICTS, LEAST_SPLIT_AFTER = 10, 20
 # A cube is split before it has many models to block, so each further one costs the same.
 MOST_LISTED = 64
 # Retired blocking clauses and their guards are dead weight; a fresh solver sheds them.
@@ -34,8 +34,7 @@ class Explorer:
         self._incremental = backend is not None and backend.incremental
         self._engine: Engine | None = None
 
-    def run(self, task: Task) -> tuple[list[bytes], list[Cube], int | None, int]:
-        """The models found, the cubes left open, and the conflicts and effort spent."""
+    def run(self, task: Task) -> Outcome:
         effort = 0
         if self._engine is None:
             self._engine = start_engine(self._job, self._scratch)
@@ -62,7 +61,7 @@ class Explorer:
         if walk.is_fresh or is_cluttered or not self._incremental:
             self._engine = None
         effort += walked
-        return walk.models, walk.stack, conflicts if self._incremental else None, effort
+        return Outcome(walk.models, walk.stack, conflicts if self._incremental else None, effort)
 
 
 class _Walk:
@@ -91,7 +90,7 @@ class _Walk:
     def run(self, until_fresh: bool) -> None:
         """A walk is fresh when it has just begun a cube after refuting another. At other times the
         solver may be far ahead of the splits, and only its learned clauses say so."""
-        task, verdict, patience = self._task, None, self._task.split_after
+        task, verdict, split_after = self._task, None, self._task.split_after
         for cube in task.cubes:
             for model in cube.listed:
                 self._block(model)
@@ -107,8 +106,8 @@ class _Walk:
                 self.stack += self._children(cube)
                 continue
             splitting = divisible and task.split_after is not None
-            verdict = self._solve(cube, patience if splitting else left)
-            patience = self._shortened(patience) if verdict is None else task.split_after
+            verdict = self._solve(cube, split_after if splitting else left)
+            split_after = self._shortened(split_after) if verdict is None else task.split_after
             if verdict:
                 self.stack.append(self._record(cube))
             elif verdict is None:
@@ -116,31 +115,33 @@ class _Walk:
                 self.is_fresh = until_fresh and splitting and follows_refutation
 
     def _others_wait(self, effort: int) -> bool:
-        hurry, surplus = self._task.hurry, len(self.stack) - len(self._task.cubes)
-        if hurry is None:
+        preemption, surplus = self._task.preemption, len(self.stack) - len(self._task.cubes)
+        if preemption is None:
             return False
-        return effort >= hurry.effort or (hurry.surplus is not None and surplus >= hurry.surplus)
+        return effort >= preemption.effort or (
+            preemption.surplus is not None and surplus >= preemption.surplus
+        )
 
     def _next_cube(self, effort: int, follows_refutation: bool) -> Cube:
         """Only work on it tells a large cube from a small one, and one that is found late leaves a
         cluster idle. So what is left of a cube after its turn goes to the back. A turn ends only
         at a refutation, or the solver would forget how far it had got."""
-        stack, hurry = self.stack, self._task.hurry
-        is_over = hurry and follows_refutation and effort - self._turn_began > hurry.turn
+        stack, preemption = self.stack, self._task.preemption
+        is_over = preemption and follows_refutation and effort - self._turn_began > preemption.turn
         if is_over or len(stack) <= self._in_line:
             stack[:] = stack[self._in_line :] + stack[: self._in_line]
             self._in_line, self._turn_began = len(stack) - 1, effort
         return stack.pop()
 
-    def _shortened(self, patience: int | None) -> int | None:
+    def _shortened(self, split_after: int | None) -> int | None:
         """A cube that survives mostly has a child that does too, for hundreds of levels."""
-        if patience is None or not self._task.hurry:
-            return patience
-        return patience // 2 if patience > 2 * LEAST_PATIENCE else patience
+        if split_after is None or not self._task.preemption:
+            return split_after
+        return split_after // 2 if split_after > 2 * LEAST_SPLIT_AFTER else split_after
 
     def _split(self, cube: Cube) -> list[Cube]:
         """Descend past the variables whose value is forced, to the first real choice."""
-        probe = HURRIED_PROBE_CONFLICTS if self._task.hurry else PROBE_CONFLICTS
+        probe = HAND_ON_PROBE_CONFLICTS if self._task.preemption else PROBE_CONFLICTS
         while len(cube.path) < self._job.shown:
             children = self._children(cube)
             if self._probing:

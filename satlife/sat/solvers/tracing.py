@@ -10,7 +10,7 @@ import pysolvers
 from satlife.errors import SolverError
 from satlife.sat.solvers.engines import model_bytes
 from satlife.sat.solvers.options import draw_phases, new_solver
-from satlife.sat.tasks import Cube, Job, Task
+from satlife.sat.tasks import Cube, Job, Outcome, TracedTask
 
 # PySAT's own `with_proof` writes to a hidden temporary file, and reads it all into memory.
 _TRACERS = {
@@ -27,11 +27,11 @@ _TRACERS = {
 class Tracer:
     """Stands in for an Explorer, for one task. The proof goes to the socket as DRAT text."""
 
-    def __init__(self, job: Job, trace: int) -> None:
-        self._job, self._trace = job, socket.socket(fileno=trace)
+    def __init__(self, job: Job) -> None:
+        self._job = job
 
-    def run(self, task: Task) -> tuple[list[bytes], list[Cube], int | None, int]:
-        job = self._job
+    def run(self, task: TracedTask) -> Outcome:
+        job, self._trace = self._job, socket.socket(fileno=task.socket)
         self._solver = solver = new_solver(job)
         function, handle = _TRACERS[job.config.solver]
         if handle == "cadical":
@@ -45,4 +45,4 @@ class Tracer:
         if verdict is None:
             raise SolverError(f"the solver {job.config.solver} stopped without an answer")
         models = [model_bytes(solver.get_model(), job.shown)] if verdict else []
-        return models, list(task.cubes) * len(models), solver.accum_stats()["conflicts"], 0
+        return Outcome(models, [Cube()] * len(models), solver.accum_stats()["conflicts"], 0)

@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple
 
 from satlife.errors import InputError, SolverError, quoted
-from satlife.sat.tasks import Clauses, Job, Outcome, Task
+from satlife.sat.tasks import AnyJob, AnyTask, Outcome
 from satlife.sat.workers.dask_link import SECONDS_TO_CONNECT, VERSION, Call, DaskLink
 
 _SECONDS_BETWEEN_ROLL_CALLS = 0.25
@@ -25,8 +25,8 @@ class _Worker:
     threads: int
     session: Call
     is_ready: bool = False
-    formulas: set[str] = field(default_factory=set)  # those that it is known to have
-    dropped_formulas: set[str] = field(default_factory=set)
+    bulks: set[str] = field(default_factory=set)  # those that it is known to have
+    dropped_bulks: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -39,16 +39,16 @@ class _Slot:
 
 
 @dataclass
-class _Formula:
-    clauses: Clauses
+class _Bulk:
+    data: object  # held, so that its id stays its own
     shared: Call
     jobs: set[str] = field(default_factory=set)
 
 
 class _Order(NamedTuple):
     slot: int
-    formula: str
-    work: tuple[str, str]  # the job and the first cube
+    bulk: str
+    work: tuple[str, str]  # the job and the task
 
 
 class Cluster:
@@ -63,7 +63,7 @@ class Cluster:
         self._workers: dict[str, _Worker] = {}
         self._slots: dict[int, _Slot] = {}
         self._numbers = count()
-        self._formulas: dict[int, _Formula] = {}  # by id: jobs share their clauses
+        self._bulks: dict[int, _Bulk] = {}  # by id: jobs share them
         self._orders: dict[Call, _Order] = {}
         self._failures: Counter[tuple[str, str]] = Counter()
         self._next_roll_call = 0.0
@@ -79,24 +79,22 @@ class Cluster:
     def slots(self) -> list[int]:
         return list(self._slots)
 
-    def submit(self, slot: int, job: Job, task: Task) -> None:
+    def submit(self, slot: int, job: AnyJob, task: AnyTask) -> None:
         place = self._slots[slot]
         worker = place.worker
-        if id(job.clauses) not in self._formulas:
-            shared = self._link.share(pickle.dumps(job.clauses))
-            self._formulas[id(job.clauses)] = _Formula(job.clauses, shared)
-        formula = self._formulas[id(job.clauses)]
-        formula.jobs.add(job.key)
-        key, bare = formula.shared.key, job._replace(clauses=Clauses(0, ()))
-        order = pickle.dumps((worker.dropped_formulas, place.dropped_jobs, key, bare, task))
-        clauses = None if key in worker.formulas else formula.shared
-        arguments = worker.session.key, place.thread, order, clauses
+        if id(job.bulk) not in self._bulks:
+            shared = self._link.share(pickle.dumps(job.bulk))
+            self._bulks[id(job.bulk)] = _Bulk(job.bulk, shared)
+        bulk = self._bulks[id(job.bulk)]
+        bulk.jobs.add(job.key)
+        key, bare = bulk.shared.key, job.with_bulk(None)
+        order = pickle.dumps((worker.dropped_bulks, place.dropped_jobs, key, bare, task))
+        data = None if key in worker.bulks else bulk.shared
+        arguments = worker.session.key, place.thread, order, data
         place.call = self._link.call(worker.address, "run_task", *arguments)
-        self._orders[place.call] = _Order(
-            slot, key, (job.key, " ".join(cube.path for cube in task.cubes[-1:]))
-        )
+        self._orders[place.call] = _Order(slot, key, (job.key, task.name))
         place.jobs.add(job.key)
-        worker.dropped_formulas, place.dropped_jobs = set(), set()
+        worker.dropped_bulks, place.dropped_jobs = set(), set()
 
     def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
         if time.monotonic() >= self._next_roll_call and self._roll_call():
@@ -118,18 +116,18 @@ class Cluster:
             del self._orders[place.call]
             place.call = None
 
-    def forget(self, job: Job) -> None:
+    def forget(self, job: AnyJob) -> None:
         for place in self._slots.values():
             if job.key in place.jobs:
                 place.jobs.remove(job.key)
                 place.dropped_jobs.add(job.key)
-        if formula := self._formulas.get(id(job.clauses)):
-            formula.jobs.discard(job.key)
-            if not formula.jobs:
-                self._link.release(self._formulas.pop(id(job.clauses)).shared)
+        if bulk := self._bulks.get(id(job.bulk)):
+            bulk.jobs.discard(job.key)
+            if not bulk.jobs:
+                self._link.release(self._bulks.pop(id(job.bulk)).shared)
                 for worker in self._workers.values():
-                    worker.formulas.discard(formula.shared.key)
-                    worker.dropped_formulas.add(formula.shared.key)
+                    worker.bulks.discard(bulk.shared.key)
+                    worker.dropped_bulks.add(bulk.shared.key)
 
     def _greet(self) -> None:
         """Hear from the workers that are there already, so that a wrong one is refused at once."""
@@ -178,8 +176,8 @@ class Cluster:
                 self._dismiss(worker)
                 return None
             if not isinstance(reply := pickle.loads(call.result[1]), SolverError):
-                if any(order.formula == f.shared.key for f in self._formulas.values()):
-                    worker.formulas.add(order.formula)
+                if any(order.bulk == f.shared.key for f in self._bulks.values()):
+                    worker.bulks.add(order.bulk)
                 self._failures.pop(order.work, None)
                 return reply  # type: ignore[no-any-return]
             fault = reply

@@ -16,21 +16,21 @@ from typing import Protocol, Self
 
 from satlife.errors import SolverError, quoted
 from satlife.sat.solvers.deaths import describe_death
-from satlife.sat.tasks import Job, Outcome, Task
+from satlife.sat.tasks import AnyJob, AnyTask, Outcome
 
 _BOOT = (
-    "import sys; lifeline, scratch, trace, *sys.path = sys.argv[1:]; "
-    "from satlife.sat.workers.process import serve; serve(int(lifeline), scratch, int(trace))"
+    "import sys; lifeline, scratch, *sys.path = sys.argv[1:]; "
+    "from satlife.sat.workers.process import serve; serve(int(lifeline), scratch)"
 )
 
 
 class Workers(Protocol):
-    """Whatever runs tasks. A slot runs one at a time, and keeps the solvers of its jobs."""
+    """Whatever runs tasks. A slot runs one at a time, and keeps the runners of its jobs."""
 
     def slots(self) -> list[int]:
         """The slots that exist now. Only `wait` changes them; one that goes loses its task."""
 
-    def submit(self, slot: int, job: Job, task: Task) -> None:
+    def submit(self, slot: int, job: AnyJob, task: AnyTask) -> None:
         """The task may start as late as the next `wait`."""
 
     def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
@@ -39,7 +39,7 @@ class Workers(Protocol):
     def cancel(self, slot: int) -> None:
         """Stop the slot's task. It will have no outcome."""
 
-    def forget(self, job: Job) -> None:
+    def forget(self, job: AnyJob) -> None:
         """No more tasks of this job will come."""
 
 
@@ -50,13 +50,10 @@ def available_cores() -> int:
 
 
 class Pool:
-    """Local `Workers`. Each process starts when its slot is first used.
+    """Local `Workers`. Each process starts when its slot is first used, and inherits `pass_fds`."""
 
-    With `trace`, a socket, the one slot runs one task whole and writes its proof there.
-    """
-
-    def __init__(self, size: int, *, trace: int = -1) -> None:
-        self._size, self._trace = size, trace
+    def __init__(self, size: int, *, pass_fds: tuple[int, ...] = ()) -> None:
+        self._size, self._pass_fds = size, pass_fds
         self._processes: dict[int, _Process] = {}
         self._selector = selectors.DefaultSelector()
 
@@ -72,11 +69,11 @@ class Pool:
     def warm_up(self, slot: int) -> _Process:
         """Start a process ahead of its first task, so that it boots while the caller encodes."""
         if slot not in self._processes:
-            process = self._processes[slot] = _Process(self._trace)
+            process = self._processes[slot] = _Process(self._pass_fds)
             self._selector.register(process.replies, selectors.EVENT_READ, slot)
         return self._processes[slot]
 
-    def submit(self, slot: int, job: Job, task: Task) -> None:
+    def submit(self, slot: int, job: AnyJob, task: AnyTask) -> None:
         self.warm_up(slot).send(job, task)
 
     def wait(self, seconds: float) -> list[tuple[int, Outcome]]:
@@ -88,7 +85,7 @@ class Pool:
             self._selector.unregister(process.replies)
             process.stop()
 
-    def forget(self, job: Job) -> None:
+    def forget(self, job: AnyJob) -> None:
         for process in self._processes.values():
             process.forget(job.key)
 
@@ -101,7 +98,7 @@ class Pool:
 
 
 class _Process:
-    def __init__(self, trace: int) -> None:
+    def __init__(self, pass_fds: tuple[int, ...]) -> None:
         self._scratch = os.path.join(tempfile.gettempdir(), f"satlife-{os.urandom(12).hex()}")
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._loaded: set[str] = set()
@@ -111,14 +108,14 @@ class _Process:
         watched, held = os.pipe()
         self._lifeline = os.fdopen(held, "wb")
         home = os.path.abspath(os.path.join(__file__, *[os.pardir] * 4))
-        arguments = [str(watched), self._scratch, str(trace), *filter(None, sys.path), home]
+        arguments = [str(watched), self._scratch, *filter(None, sys.path), home]
         try:
             self._child = subprocess.Popen(
                 [sys.executable, "-S", "-c", _BOOT, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._errors,
-                pass_fds=[watched] if trace < 0 else [watched, trace],
+                pass_fds=[watched, *pass_fds],
                 # Its own group: Ctrl-C passes it by, and one signal ends it and its children.
                 start_new_session=True,
             )
@@ -127,8 +124,8 @@ class _Process:
         assert self._child.stdin and self._child.stdout
         self._requests, self.replies = self._child.stdin, self._child.stdout
 
-    def send(self, job: Job, task: Task) -> None:
-        self._solver = quoted(job.config.solver)
+    def send(self, job: AnyJob, task: AnyTask) -> None:
+        self._solver = quoted(job.name)
         request = self._dropped, None if job.key in self._loaded else job, job.key, task
         self._await_sender()
         if job.key in self._loaded:

@@ -9,49 +9,37 @@ import pickle
 import resource
 import signal
 import sys
-from typing import TYPE_CHECKING
 
 from satlife.errors import SolverError
-from satlife.sat.solvers.explore import Explorer
-from satlife.sat.tasks import Job, Outcome
-
-if TYPE_CHECKING:
-    from satlife.sat.solvers.tracing import Tracer
+from satlife.sat.solvers import explore  # noqa: F401  # PySAT loads while the parent encodes
+from satlife.sat.tasks import Outcome, Runner
 
 
-def serve(lifeline: int, scratch: str, trace: int) -> None:
-    """Answer each (jobs to drop, job to load, key, task) with an Outcome or a SolverError.
-
-    `trace` is the socket for a proof, or else -1.
-    """
+def serve(lifeline: int, scratch: str) -> None:
+    """Answer each (jobs to drop, job to load, key, task) with an Outcome or a SolverError."""
     _die_when_closed(lifeline)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a solver prints must not reach the replies
     gc.disable()
-    explorers: dict[str, Explorer | Tracer] = {}
+    runners: dict[str, Runner] = {}
     while True:
         try:
             dropped, job, key, task = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
         for old in dropped:
-            del explorers[old]
+            del runners[old]
         if job is not None:
-            explorers[key] = Explorer(job, scratch) if trace < 0 else _tracer(job, trace)
+            runners[key] = job.runner(scratch)
         reply: Outcome | SolverError
         start = _processor_time()
         try:
-            reply = Outcome(*explorers[key].run(task), _processor_time() - start, _peak_memory())
+            reply = runners[key].run(task)
+            reply = reply._replace(seconds=_processor_time() - start, peak_memory=_peak_memory())
         except SolverError as error:
             reply = error
         pickle.dump(reply, replies)
         replies.flush()
-
-
-def _tracer(job: Job, trace: int) -> Tracer:
-    from satlife.sat.solvers.tracing import Tracer
-
-    return Tracer(job, trace)
 
 
 def _die_when_closed(lifeline: int) -> None:

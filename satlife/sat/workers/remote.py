@@ -15,10 +15,11 @@ from distributed import get_worker
 from distributed.worker import thread_state  # type: ignore[attr-defined]
 
 from satlife.errors import SolverError
-from satlife.sat.tasks import Clauses, Job
+from satlife.sat.tasks import AnyJob
 from satlife.sat.workers.local import Pool
 
 _POLL = 0.2
+_LOST = object()
 
 _sessions: dict[str, _Session] = {}
 
@@ -32,38 +33,38 @@ def open_session(threads: int) -> None:
         threading.Thread(target=_watch, args=(get_worker(), name), daemon=True).start()
 
 
-def run_task(name: str, thread: int, order: bytes, clauses: bytes | None) -> bytes | None:
+def run_task(name: str, thread: int, order: bytes, data: bytes | None) -> bytes | None:
     """A pickled Outcome or SolverError; None if this worker has lost the session."""
     session = _sessions.get(name)
-    return None if session is None else session.run(thread, order, clauses)
+    return None if session is None else session.run(thread, order, data)
 
 
 class _Session:
     def __init__(self, threads: int) -> None:
         self._pools = [Pool(1) for _ in range(threads)]
         self._locks = [threading.Lock() for _ in range(threads)]
-        self._jobs: list[dict[str, Job]] = [{} for _ in range(threads)]
+        self._jobs: list[dict[str, AnyJob]] = [{} for _ in range(threads)]
         # Kept here, since Dask drops spare copies of data and would fetch them again.
-        self._formulas: dict[str, Clauses] = {}
+        self._bulks: dict[str, object] = {}
         self._is_closed = False
         for pool in self._pools:
             pool.warm_up(0)
 
-    def run(self, thread: int, order: bytes, clauses: bytes | None) -> bytes | None:
-        dropped_formulas, dropped_jobs, formula, job, task = pickle.loads(order)
-        for key in dropped_formulas:
-            self._formulas.pop(key, None)
-        if clauses is not None and formula not in self._formulas:
-            self._formulas[formula] = pickle.loads(clauses)
+    def run(self, thread: int, order: bytes, data: bytes | None) -> bytes | None:
+        dropped_bulks, dropped_jobs, bulk, job, task = pickle.loads(order)
+        for key in dropped_bulks:
+            self._bulks.pop(key, None)
+        if data is not None and bulk not in self._bulks:
+            self._bulks[bulk] = pickle.loads(data)
         pool, jobs = self._pools[thread], self._jobs[thread]
         with self._locks[thread]:  # a cancelled task takes a moment to leave
-            if self._is_closed or (known := self._formulas.get(formula)) is None:
+            if self._is_closed or (known := self._bulks.get(bulk, _LOST)) is _LOST:
                 return None
             for key in dropped_jobs & jobs.keys():
                 pool.forget(jobs.pop(key))
             jobs[job.key] = job
             try:
-                pool.submit(0, job._replace(clauses=known), task)
+                pool.submit(0, job.with_bulk(known), task)
                 while not (outcomes := pool.wait(_POLL)):
                     if self._is_closed or not _is_wanted():
                         pool.cancel(0)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from heapq import nlargest
 
 from satlife.sat.tasks import Cube
+from satlife.search.state.journal import Items, packed, unpacked
 
 _NOBODY = -1
 
@@ -56,3 +57,14 @@ class Frontier:
     def give_back(self, slot: int) -> None:
         self._stacks[_NOBODY].extend(self._running[slot])
         del self._running[slot]
+
+
+def as_items(cubes: Iterable[Cube]) -> Items:
+    return {c.path: packed([c.share, len(c.listed)], b"".join(c.listed)) for c in cubes}
+
+
+def from_items(items: Items) -> Iterator[Cube]:
+    for path, value in items.items():
+        (share, count), data = unpacked(value)
+        size = len(data) // max(count, 1)
+        yield Cube(path, share, tuple(data[i * size : (i + 1) * size] for i in range(count)))

@@ -1,23 +1,20 @@
-"""The complete search, by cube and conquer. Only this may say `none`. See docs/search.md."""
+"""The complete search of one formula, by cube and conquer. See docs/search.md."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from itertools import product
 
 from satlife.encode.encoder import encode
 from satlife.encode.population import Objective
-from satlife.query import BaseQuery, Query, Settings
 from satlife.sat.tasks import Cube, Job, Outcome, SolverConfig, Task
-from satlife.sat.workers.local import Workers
-from satlife.search.cubes.budget import ration
+from satlife.search.cubes.budget import task_budget
 from satlife.search.cubes.fingerprint import encode_as_begun, fingerprint
 from satlife.search.cubes.forecast import Forecast
-from satlife.search.cubes.frontier import Frontier
+from satlife.search.cubes.frontier import Frontier, as_items, from_items
 from satlife.search.goal import Goal
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import chosen_backend, solver_config
-from satlife.search.state.journal import Journal
+from satlife.search.strategy import Context, Estimate, Settled, Strategy
 
 _MODELS_PER_TASK = 256
 # A solver with its own heuristic loses by a split, so it gets one only when it has run this long.
@@ -30,19 +27,12 @@ _FROM_THE_OTHER_END = slice(1, 8, 2)
 _PRELOADED_CLAUSES = range(10_000, 1_000_000)
 
 
-class CompleteSearch:
-    def __init__(
-        self,
-        query: BaseQuery,
-        settings: Settings,
-        goal: Goal,
-        workers: Workers,
-        journal: Journal,
-        check_time: Callable[[], None],
-    ) -> None:
-        self._query, self._goal = query, goal
-        self._workers, self._check_time = workers, check_time
-        self._keeps_cubes = journal.keeps_cubes
+class CubeAndConquer(Strategy):
+    key = "cubes"
+
+    def __init__(self, context: Context) -> None:
+        query, settings, self._goal, self._workers, journal, check_time = context
+        self._query, self._journal, self._check_time = query, journal, check_time
         self._incremental = chosen_backend(settings).incremental
         self.encoding, self._settings = encode_as_begun(query, settings, journal, check_time)
         self._clauses = self.encoding.formula.packed()
@@ -51,32 +41,21 @@ class CompleteSearch:
         self._units: tuple[int, ...] = ()
         self._pace = Pace()
         self._lanes: dict[int, int] = {}
-        self.effort = 0
-        fresh = self._first_cubes()
-        saved = journal.open_cubes(lambda: fingerprint(self.encoding), fresh)
-        self.frontier = Frontier(fresh if saved is None else saved)
+        fresh = as_items(self._first_cubes())
+        items = journal.begin(self.key, lambda: fingerprint(self.encoding), fresh)
+        self.frontier = Frontier(from_items(items))
         self._open_at_start = 1 - journal.earlier_fraction()
         self._forecast = Forecast()
         self._is_split = False
 
-    def work_left(self) -> float | None:
-        """An estimate, as a multiple of the work done in this run; None without cubes to go by."""
-        left = self._forecast.effort_left
-        return left / self.effort if self.effort and self._is_split else None
+    def is_open(self) -> bool:
+        return bool(self.frontier)
 
-    @property
-    def cells_per_line(self) -> float:
-        """The unknowns of a line of the scan, which the work grows with exponentially."""
-        scan, states = self.encoding.scan, self.encoding.cells.literals.shape[-1]
-        lines = scan.width if scan.order == "column" else scan.height
-        wrap = self._query.parsed_wrap if isinstance(self._query, Query) else None
-        carried = 2 if wrap and wrap.is_torus else 1  # the first lines are met again at the end
-        return carried * self.encoding.shown / (lines * int(states))
-
-    @property
-    def fraction(self) -> float:
-        left = self.work_left()
-        return 1 - self._open_at_start * (1 if left is None else left / (1 + left))
+    def estimate(self) -> Estimate:
+        if not (self.effort and self._is_split):  # there are no cubes to go by
+            return Estimate(1 - self._open_at_start, None)
+        left = self._forecast.effort_left / self.effort
+        return Estimate(1 - self._open_at_start * left / (1 + left), left)
 
     def start(self, slot: int) -> bool:
         """Give the slot a task, if a cube is waiting or its solver should load ahead of one."""
@@ -87,20 +66,23 @@ class CompleteSearch:
         self._workers.submit(slot, job, self._task(lane, job.config))
         return True
 
-    def settle(self, slot: int, outcome: Outcome) -> list[Cube]:
+    def settle(self, slot: int, outcome: Outcome) -> Settled:
         self._pace.note(outcome)
         self.effort += outcome.effort
         lane = self._lanes[slot]
         cubes = self.frontier.settle(lane, outcome.remaining)
         self._is_split = self._is_split or any(cube.path for cube in cubes)
         self._forecast.note(lane, cubes, outcome.effort, self.frontier.ahead_of(lane))
-        return cubes
+        cells = self.encoding.cells.decode(outcome.models) if outcome.models else None
+        if not self._journal.is_kept:
+            return Settled(cells)
+        return Settled(cells, {**{c.path: None for c in cubes}, **as_items(outcome.remaining)})
 
     def give_back(self, slot: int) -> None:
         self.frontier.give_back(self._lanes[slot])
 
     def beat(self, best: int) -> None:
-        """From now on, look only beyond this population. What was refuted stays refuted."""
+        """What was refuted stays refuted."""
         levels, old = self.encoding.levels, self._objective
         # A smaller counter is worth more than what the solvers have learned.
         if old is not None and 2 * abs(best - old.best) < len(levels):
@@ -135,22 +117,22 @@ class CompleteSearch:
 
     def _task(self, lane: int, config: SolverConfig) -> Task:
         slots, frontier, lists = len(self._workers.slots()), self.frontier, self._goal.lists
-        alone = slots == 1 and not (lists or self._keeps_cubes or config.ordered)
+        alone = slots == 1 and not (lists or self._journal.wants_short_tasks or config.ordered)
         if not self._incremental or (alone and self._settings.solver):
             return Task(tuple(frontier.take(lane)), units=self._units)
-        given = ration(slots, frontier.busy, frontier.waiting, self.effort)
+        given = task_budget(slots, frontier.busy, frontier.waiting, self.effort)
         cubes = frontier.take(lane, given.cubes if config.ordered else 1, given.own)
         conflicts = self._pace.conflicts_in(given.effort)
         split_after: int | None = conflicts
         if config.ordered:
-            split_after = self._pace.conflicts_in(given.patience)
+            split_after = self._pace.conflicts_in(given.split_after)
         elif alone:
             split_after = None
         elif frontier.waiting >= slots - 1 and not lists:
             split_after = self._pace.conflicts_in(min(self.effort / slots, _NATIVE_SPLIT))
         wanted = _MODELS_PER_TASK if lists else 1
-        hurry = given.hurry if config.ordered else None
-        return Task(tuple(cubes), conflicts, split_after, wanted, self._units, hurry)
+        preemption = given.preemption if config.ordered else None
+        return Task(tuple(cubes), conflicts, split_after, wanted, self._units, preemption)
 
     def _should_preload(self, slot: int) -> bool:
         """A second core may load its solver while the first makes the first split."""
@@ -159,7 +141,7 @@ class CompleteSearch:
 
     def _first_cubes(self) -> list[Cube]:
         slots = len(self._workers.slots())
-        if self._incremental or (slots == 1 and not self._keeps_cubes):
+        if self._incremental or (slots == 1 and not self._journal.wants_short_tasks):
             return [Cube()]
         depth = min((_BLIND_CUBES_PER_SLOT * max(slots, 2) - 1).bit_length(), self.encoding.shown)
         return [Cube("".join(bits), 0.5**depth) for bits in product("01", repeat=depth)]

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from math import inf
 
 from satlife.encode.cellmap import CellMap
-from satlife.encode.encoder import encode
-from satlife.pattern import Cells
-from satlife.query import BaseQuery, Query, Settings, query_to_json
+from satlife.encode.encoder import Encoding, encode
+from satlife.query import BaseQuery, Query, query_to_json
 from satlife.sat.solvers.backends import DEFAULT_SOLVER
 from satlife.sat.tasks import Job, Outcome, SolverConfig, Task
-from satlife.sat.workers.local import Workers
-from satlife.search.cubes.strategy import CompleteSearch
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import solver_config
 from satlife.search.portfolio.easier import Easier, Ladder, ladders
 from satlife.search.portfolio.tiles import wrapped_ladders
-from satlife.search.state.journal import Journal
+from satlife.search.strategy import Context, Settled, Strategy, shown_estimate
 
 _SHORTEST_TURN = SECOND // 25
 _LONGEST_TURN = SECOND // 2
@@ -33,7 +31,7 @@ _LONG_LINE = 48  # unknown cells in a line, over all generations: many minutes i
 
 @dataclass
 class _Attempt:
-    name: str
+    name: str  # of the note which says that it is refuted
     easier: Easier | None
     job: Job
     cells: CellMap
@@ -52,33 +50,32 @@ class _Line:
     attempt: _Attempt | None = None
 
 
-class Portfolio:
-    def __init__(
-        self,
-        query: BaseQuery,
-        settings: Settings,
-        workers: Workers,
-        journal: Journal,
-        check_time: Callable[[], None],
-        is_ordered: bool,  # how the complete search branches
-    ) -> None:
-        self._query, self._settings = query, settings
-        self._workers, self._journal, self._check_time = workers, journal, check_time
+class Portfolio(Strategy):
+    key, is_complete = "attempts", False
+
+    def __init__(self, context: Context, encoding: Encoding) -> None:
+        """The encoding is that of the complete search."""
+        self._query, self._settings, self._goal, self._workers, self._journal, _ = context
+        self._check_time = context.check_time
         self._bounds: dict[str, int] = {}
         self._lines: list[_Line] | None = None  # a quick search never needs them
         self._running: dict[int, tuple[_Line, _Attempt]] = {}
-        self._is_ordered = is_ordered
-        self.effort = 0
+        self._is_ordered = encoding.ordered
+        self._cells_per_line = _cells_per_line(self._query, encoding)
 
-    def is_due(self, complete: CompleteSearch) -> bool:
+    def is_open(self) -> bool:
+        return True
+
+    def claim(self, others: Sequence[Strategy]) -> float:
         """The further off the end of the complete search looks, the more effort this may have."""
-        seconds = complete.effort / SECOND
-        by_forecast = seconds * (complete.work_left() or 0) / _LONG_SEARCH
+        theirs = sum(other.effort for other in others)
+        seconds = theirs / SECOND
+        by_forecast = seconds * (shown_estimate(others).work_left or 0) / _LONG_SEARCH
         # An early forecast can be far out either way, so the length of a line hems it in.
-        by_size = 2 ** min(complete.cells_per_line - _LONG_LINE, 0)
+        by_size = 2 ** min(self._cells_per_line - _LONG_LINE, 0)
         most = min(_MOST_SHARE * by_size + seconds / _LONG_SEARCH, _MOST_SHARE)
         share = max(min(by_forecast, most), by_size / 2, _LEAST_SHARE)
-        return self.effort + _ENCODING < complete.effort * share
+        return inf if self.effort + _ENCODING < theirs * share else 0
 
     def start(self, slot: int) -> bool:
         """Give the slot a turn of the line that has had least, if any is left."""
@@ -87,7 +84,7 @@ class Portfolio:
         busy = [line for line, _ in self._running.values()]
         slots = self._workers.slots()
 
-        def claim(line: _Line) -> float:
+        def cost(line: _Line) -> float:
             # Moving an attempt throws away what its solver has learned.
             home = line.attempt.slot if line.attempt else None
             return (
@@ -96,7 +93,7 @@ class Portfolio:
                 * (4 if home != slot and home in slots else 1)
             )
 
-        for line in sorted(self._lines, key=claim):
+        for line in sorted(self._lines, key=cost):
             if any(line is other for other in busy) or not (attempt := self._attempt(line)):
                 continue
             attempt.slot = slot
@@ -106,8 +103,7 @@ class Portfolio:
             return True
         return False
 
-    def settle(self, slot: int, outcome: Outcome) -> Cells | None:
-        """The cells of an answer, in the user's box and not yet verified, if one was found."""
+    def settle(self, slot: int, outcome: Outcome) -> Settled:
         line, attempt = self._running.pop(slot)
         line.effort += outcome.effort
         self.effort += outcome.effort
@@ -115,22 +111,22 @@ class Portfolio:
         if line.attempt is attempt and (outcome.models or not outcome.remaining):
             self._drop(line)
             if not outcome.models:
-                self._journal.record_refuted(attempt.name)
-            if not outcome.models and attempt.pace.conflicts < _TRIVIAL_CONFLICTS:
-                line.rungs = _without_first(line.rungs)
+                if attempt.pace.conflicts < _TRIVIAL_CONFLICTS:
+                    line.rungs = _without_first(line.rungs)
+                return Settled(notes={attempt.name: b""})
         if not outcome.models:
-            return None
+            return Settled()
         cells = attempt.cells.decode(outcome.models)
         if attempt.easier is None or not isinstance(self._query, Query):
-            return cells
-        return attempt.easier.placed(cells, self._query)
+            return Settled(cells)
+        return Settled(attempt.easier.placed(cells, self._query))
 
     def give_back(self, slot: int) -> None:
         del self._running[slot]
 
-    def demand(self, **bounds: int) -> None:
-        """Ask each open attempt again, with these bounds on population."""
-        self._bounds = bounds
+    def beat(self, best: int) -> None:
+        """Each open attempt is made again."""
+        self._bounds = self._goal.bound_to_beat(best)
         for line in self._lines or ():
             if line.attempt:
                 line.rungs = chain([line.attempt.easier], line.rungs)
@@ -154,12 +150,15 @@ class Portfolio:
         return lines
 
     def _attempt(self, line: _Line) -> _Attempt | None:
+        import hashlib  # a quick search never comes here
+
         if line.attempt:
             return line.attempt
         for easier in line.rungs:
             query = self._query if easier is None else easier.query
-            name = json.dumps(query_to_json(query))
-            if self._journal.is_refuted(name):
+            digest = hashlib.sha256(json.dumps(query_to_json(query)).encode()).hexdigest()
+            name = f"{self.key}/{self._journal.formula('cubes')}/{digest[:32]}"
+            if self._journal.note(name) is not None:
                 continue
             query = replace(query, **self._bounds)  # type: ignore[arg-type]
             encoding = encode(query, self._settings, None, self._check_time)
@@ -176,6 +175,15 @@ class Portfolio:
         if line.attempt:
             self._workers.forget(line.attempt.job)
             line.attempt = None
+
+
+def _cells_per_line(query: BaseQuery, encoding: Encoding) -> float:
+    """The unknowns of a line of the scan, which the work grows with exponentially."""
+    scan, states = encoding.scan, encoding.cells.literals.shape[-1]
+    lines = scan.width if scan.order == "column" else scan.height
+    wrap = query.parsed_wrap if isinstance(query, Query) else None
+    carried = 2 if wrap and wrap.is_torus else 1  # the first lines are met again at the end
+    return carried * encoding.shown / (lines * int(states))
 
 
 def _weight(ladder: Ladder) -> float:

@@ -2,47 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from satlife.pattern import Cells
-from satlife.sat.tasks import Cube
 from satlife.verify import Answer
+
+Items = Mapping[str, bytes]  # a strategy's open work, by names in printable ASCII
+Changes = Mapping[str, bytes | None]  # None removes the name
 
 
 class Journal:
     """This one keeps nothing."""
 
-    keeps_cubes = False
+    is_kept = False  # if not, a strategy need not say what has changed
+    wants_short_tasks = False  # others may take over: a later run, or a worker that joins
 
     def earlier_answers(self) -> Iterable[Cells]:
         """Batches of `cells[answer, generation, y, x]`, in the order in which they were found."""
         return ()
 
     def formulas(self) -> list[str]:
-        """The fingerprints of the formulas that earlier runs worked on."""
+        """The fingerprints that earlier runs have begun."""
         return []
 
-    def open_cubes(self, fingerprint: Callable[[], str], fresh: list[Cube]) -> list[Cube] | None:
-        """What is left to do, or None if the search starts over, from the cubes `fresh`."""
-        return None
+    def formula(self, key: str) -> str:
+        """The fingerprint that the strategy `key` began last."""
+        return ""
+
+    def begin(self, key: str, fingerprint: Callable[[], str], fresh: Items) -> Items:
+        """The open items of the strategy `key`: those left by earlier runs, or else `fresh`.
+
+        The fingerprint is a hash of all that gives the items their meaning, and no two strategies
+        share one. No items means that nothing is open, so a strategy always keeps one until then.
+        """
+        return fresh
 
     def record(
-        self, answers: Sequence[Answer], cubes: list[Cube], remaining: list[Cube], seconds: float
+        self, answers: Sequence[Answer], seconds: float, key: str, items: Changes, notes: Changes
     ) -> None:
-        """All at once: new answers, and that only `remaining` is left of `cubes`.
+        """All at once: a task's new answers, and its changes to what the strategy `key` keeps.
 
-        The answers are shown only after this returns. The portfolio's come without cubes.
+        The answers are shown only after this returns.
         """
 
-    def is_refuted(self, attempt: str) -> bool:
-        """Whether the portfolio has already tried this easier query in vain."""
-        return False
-
-    def record_refuted(self, attempt: str) -> None:
-        """The portfolio need not try this easier query again."""
+    def note(self, name: str) -> bytes | None:
+        """What was last recorded under this name."""
+        return None
 
     def finish(self) -> None:
-        """The goal is met, or there are no more answers."""
+        """The goal is met, or there are no more answers. No strategy has an open item."""
 
     def earlier_fraction(self) -> float:
         """The estimate of how much of the open formula's work earlier runs have done."""
@@ -53,3 +64,13 @@ class Journal:
 
     def flush(self) -> None:
         """The search stops here, for whatever reason."""
+
+
+def packed(header: object, data: bytes) -> bytes:
+    """A value to keep: a line of JSON, and compressed bytes."""
+    return json.dumps(header).encode() + b"\n" + (zlib.compress(data, 1) if data else b"")
+
+
+def unpacked(value: bytes) -> tuple[Any, bytes]:
+    header, _, data = value.partition(b"\n")
+    return json.loads(header), zlib.decompress(data) if data else b""

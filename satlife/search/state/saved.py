@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import time
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from satlife import __version__
 from satlife.errors import InputError, quoted
 from satlife.pattern import Cells
-from satlife.sat.tasks import Cube
 from satlife.search.request import Request
-from satlife.search.state.journal import Journal
+from satlife.search.state.journal import Changes, Items, Journal, packed, unpacked
 from satlife.search.state.store import Store
 from satlife.verify import Answer
 
-# Answers are written at once. Cubes wait this long, since a commit costs several disk flushes.
+# Answers are written at once. Open items wait this long, since a commit costs several disk flushes.
 _SECONDS_BETWEEN_COMMITS = 0.5
+_IN_THE_TALLY = "cubes"  # format 1 keeps this strategy's fingerprint there, and others' in current/
 
 
 class State:
@@ -65,7 +63,7 @@ class State:
 class Tally(NamedTuple):
     """How far one search has come."""
 
-    formula: str = ""  # the fingerprint of the formula that it last worked on
+    formula: str = ""  # the fingerprint of the formula that its cubes belong to
     release: str = ""
     finished: bool = False
     tasks: int = 0
@@ -76,75 +74,78 @@ class Tally(NamedTuple):
 
 
 class SavedJournal(Journal):
-    """It keeps the open cubes; the finished ones are all the others.
+    """It keeps each strategy's open items; the finished ones are all the others.
 
-    Each formula has cubes of its own, so a run with other settings takes nothing away. A cube
+    Each formula has items of its own, so a run with other settings takes nothing away. An item
     that fell under an optimisation's bound stays refuted: the answer that set the bound was
     written no later, and a bound never loosens, since the goal is part of the request.
     """
 
-    keeps_cubes = True
+    is_kept = wants_short_tasks = True
 
     def __init__(self, store: Store, prefix: str, notify: Callable[[str], None]) -> None:
         self._store, self._prefix, self._notify = store, prefix, notify
         stored = json.loads(store.get(prefix + "tally") or b"{}")
         self.tally = Tally(**{key: stored[key] for key in Tally._fields if key in stored})
+        self._current = {key: value.decode() for key, value in store.under(prefix + "current/")}
+        self._current[_IN_THE_TALLY] = self.tally.formula
         self._unwritten: dict[str, bytes | None] = {}
         self._written_at = time.monotonic()
 
     def earlier_answers(self) -> Iterator[Cells]:
         for _, value in self._store.under(self._prefix + "answers/"):
-            shape, data = _unpacked(value)
+            shape, data = unpacked(value)
             yield np.frombuffer(data, np.uint8).reshape(shape).copy()
 
     def formulas(self) -> list[str]:
         return [formula for formula, _ in self._store.under(self._prefix + "formulas/")]
 
-    def open_cubes(self, fingerprint: Callable[[], str], fresh: list[Cube]) -> list[Cube] | None:
+    def formula(self, key: str) -> str:
+        return self._current.get(key, "")
+
+    def begin(self, key: str, fingerprint: Callable[[], str], fresh: Items) -> Items:
         formula = fingerprint()
         known = formula in self.formulas()
-        if self.tally.formula and not known:
+        if self.formula(key) and not known:
             self._notify(
                 f"The formula is not the one that satlife {self.tally.release} last worked on. "
                 "The answers are kept, and the cubes are searched again."
             )
-        if formula != self.tally.formula:
-            self.tally = self.tally._replace(formula=formula, finished=False, fraction=0)
-        self.tally = self.tally._replace(release=__version__)
-        changes = {} if known else {self._cube_key(cube): _cube_value(cube) for cube in fresh}
-        self._note({**changes, f"formulas/{formula}": __version__.encode()})
+        if formula != self.formula(key):
+            self.tally = self.tally._replace(finished=False, fraction=0)
+        self._current[key] = formula
+        self.tally = self.tally._replace(formula=self._current[_IN_THE_TALLY], release=__version__)
+        changes = {} if known else self._named(key, fresh)
+        if key != _IN_THE_TALLY:
+            changes[f"current/{key}"] = formula.encode()
+        self._change({**changes, f"formulas/{formula}": __version__.encode()})
         self.flush()
-        return self._cubes() if known else None
+        return self._items(key)
 
     def record(
-        self, answers: Sequence[Answer], cubes: list[Cube], remaining: list[Cube], seconds: float
+        self, answers: Sequence[Answer], seconds: float, key: str, items: Changes, notes: Changes
     ) -> None:
         tally = self.tally._replace(
             tasks=self.tally.tasks + 1, seconds=self.tally.seconds + seconds
         )
-        changes: dict[str, bytes | None] = {self._cube_key(cube): None for cube in cubes}
-        changes |= {self._cube_key(part): _cube_value(part) for part in remaining}
+        changes = {**self._named(key, items), **notes}
         if answers:
             cells = np.stack([answer.phases for answer in answers]).astype(np.uint8)
-            changes[f"answers/{tally.batches:012}"] = _packed(cells.shape, cells.tobytes())
+            changes[f"answers/{tally.batches:012}"] = packed(cells.shape, cells.tobytes())
             tally = tally._replace(batches=tally.batches + 1, best=answers[-1].population)
         self.tally = tally
-        self._note(changes)
+        self._change(changes)
         if answers:
             self.flush()
 
-    def is_refuted(self, attempt: str) -> bool:
-        return self._store.get(self._prefix + self._attempt_key(attempt)) is not None
-
-    def record_refuted(self, attempt: str) -> None:
-        self._note({self._attempt_key(attempt): b""})
+    def note(self, name: str) -> bytes | None:
+        return self._unwritten.get(self._prefix + name, self._store.get(self._prefix + name))
 
     def finish(self) -> None:
         self.flush()
-        cubes = self._cubes()
-        if cubes or not self.tally.finished:
+        if (names := self._open_items()) or not self.tally.finished:
             self.tally = self.tally._replace(finished=True)
-            self._note({self._cube_key(cube): None for cube in cubes})
+            self._change(dict.fromkeys(names))
             self.flush()
 
     def earlier_fraction(self) -> float:
@@ -162,41 +163,23 @@ class SavedJournal(Journal):
             self._written_at = time.monotonic()
 
     def open_count(self) -> int:
-        return len(self._cubes())
+        return len(self._open_items())
 
-    def _note(self, changes: dict[str, Any]) -> None:
+    def _open_items(self) -> list[str]:
+        """The names of those that are written, of every strategy."""
+        return [name for key in self._current for name in self._named(key, self._items(key))]
+
+    def _change(self, changes: Changes) -> None:
         changes = {**changes, "tally": _json(self.tally._asdict())}
-        # One call, so that Ctrl-C cannot come between a cube's removal and its remainder.
-        self._unwritten.update({self._prefix + key: value for key, value in changes.items()})
+        # One call, so that Ctrl-C cannot come between an item's removal and its remainder.
+        self._unwritten.update({self._prefix + name: value for name, value in changes.items()})
 
-    def _cubes(self) -> list[Cube]:
-        cubes = []
-        for path, value in self._store.under(self._prefix + self._cube_key(Cube())):
-            (share, count), data = _unpacked(value)
-            size = len(data) // max(count, 1)
-            listed = tuple(data[i * size : (i + 1) * size] for i in range(count))
-            cubes.append(Cube(path, share, listed))
-        return cubes
+    def _items(self, key: str) -> Items:
+        return dict(self._store.under(f"{self._prefix}{key}/{self.formula(key)}/"))
 
-    def _cube_key(self, cube: Cube) -> str:
-        return f"cubes/{self.tally.formula}/{cube.path}"
-
-    def _attempt_key(self, attempt: str) -> str:
-        return f"attempts/{self.tally.formula}/{hashlib.sha256(attempt.encode()).hexdigest()[:32]}"
+    def _named(self, key: str, items: Changes) -> dict[str, bytes | None]:
+        return {f"{key}/{self.formula(key)}/{name}": value for name, value in items.items()}
 
 
 def _json(value: object) -> bytes:
     return json.dumps(value).encode()
-
-
-def _cube_value(cube: Cube) -> bytes:
-    return _packed([cube.share, len(cube.listed)], b"".join(cube.listed))
-
-
-def _packed(header: object, data: bytes) -> bytes:
-    return _json(header) + b"\n" + (zlib.compress(data, 1) if data else b"")
-
-
-def _unpacked(value: bytes) -> tuple[Any, bytes]:
-    header, _, data = value.partition(b"\n")
-    return json.loads(header), zlib.decompress(data) if data else b""

@@ -1,0 +1,16 @@
+"""Which strategies a search runs."""
+
+from __future__ import annotations
+
+from satlife.search.cubes.strategy import CubeAndConquer
+from satlife.search.portfolio.strategy import Portfolio
+from satlife.search.strategy import Context, Strategy
+
+
+def choose_strategies(context: Context) -> list[Strategy]:
+    """At least one is complete, and the first solves by SAT alone."""
+    cubes = CubeAndConquer(context)
+    chosen: list[Strategy] = [cubes]
+    if not (context.goal.lists or context.settings.solver or context.settings.branching):
+        chosen.append(Portfolio(context, cubes.encoding))
+    return chosen
