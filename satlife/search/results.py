@@ -8,8 +8,7 @@ from satlife.errors import InputError
 from satlife.pattern import Cells
 from satlife.query import BaseQuery
 from satlife.search.goal import Goal
-from satlife.search.objects import object_key
-from satlife.verify import Answer, WrongAnswer, verify
+from satlife.verify import Answer, WrongAnswer, object_key, verify
 
 
 class Results:

@@ -14,8 +14,8 @@ from processes import children_of, is_gone, wait_until
 from searches import answers, cli, cli_json, parse, start
 
 from satlife import Settings, SolverError
-from satlife.sat import dask_link
 from satlife.sat.tasks import Clauses, Job, SolverConfig, Task
+from satlife.sat.workers import dask_link
 from satlife.sat.workers.cluster import Cluster
 from satlife.search.goal import Goal
 from satlife.search.loop import Search

@@ -11,12 +11,12 @@ from math import inf
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import Encoding, encode
 from satlife.query import BaseQuery, Query, query_to_json
+from satlife.query.kinds import part_of
 from satlife.sat.solvers.backends import DEFAULT_SOLVER
 from satlife.sat.tasks import Job, Outcome, SolverConfig, Task
 from satlife.search.pace import SECOND, Pace, new_job
 from satlife.search.plan import solver_config
-from satlife.search.portfolio.easier import Easier, Ladder, ladders
-from satlife.search.portfolio.tiles import wrapped_ladders
+from satlife.search.portfolio.easier import Easier, Ladder
 from satlife.search.strategy import Context, Settled, Strategy, shown_estimate
 
 _SHORTEST_TURN = SECOND // 25
@@ -143,10 +143,8 @@ class Portfolio(Strategy):
         lines = [
             _Line(iter([None]), 0.5, each) for each in (SolverConfig("glucose42", seed=seed), other)
         ]
-        if isinstance(self._query, Query) and self._query.on_plane_with_one_rule:
+        if ladders := part_of(self._query, "ladders"):
             lines += [_Line(each.rungs, _weight(each)) for each in ladders(self._query)]
-        elif isinstance(self._query, Query):
-            lines += [_Line(each.rungs, _weight(each)) for each in wrapped_ladders(self._query)]
         return lines
 
     def _attempt(self, line: _Line) -> _Attempt | None:
