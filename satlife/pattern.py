@@ -134,7 +134,7 @@ class SparsePattern:
 
     def shifted(self, dx: int, dy: int) -> SparsePattern:
         if self.rule.torus:
-            dx, dy = self.rule.torus.fold(dx, dy)
+            dx, dy = self.rule.torus.fold_centred(dx, dy)
             xs, ys = self.xs + dx, self.ys + dy
             return SparsePattern.from_cells(xs, ys, self.states, self.rule, self.background)
         return SparsePattern(self.places + (dy * ROW + dx), self.states, self.rule, self.background)
@@ -185,7 +185,7 @@ class Bounds(NamedTuple):
 
 def places_of(xs: Integers, ys: Integers, rule: Rule) -> Integers:
     if rule.torus:
-        xs, ys = rule.torus.fold(xs, ys)
+        xs, ys = rule.torus.fold_centred(xs, ys)
     return ys * ROW + xs + _CENTRE * (ROW + 1)
 
 

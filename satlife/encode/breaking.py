@@ -25,24 +25,26 @@ def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
     starts = usable_starts(problem, query, nears_an_edge=bool(query.dx or query.dy))
     _add_front(problem, query, x, y, compares_generations=len(starts) > 1)
     mirrors = usable_mirrors(problem, query)
-    t = np.arange(query.period)
-    own = problem.sites(x[:, None], y[:, None], t)
-
-    def image(mirror: Transform, start: int) -> Sites:
-        u, v = query.in_box(mirror)(x[:, None], y[:, None])
-        later = problem.sites(u, v, (t + start) % query.period)
-        wrapped = problem.sites(*query.repeat(u, v), (t + start) % query.period)
-        return np.where(t + start < query.period, later, wrapped)
 
     def compare(variables: Variables) -> None:
-        number = variables.digits(own)
+        number = variables.digits(image(problem, query, x, y, Transform.IDENTITY, 0))
         for start in starts:
             for mirror in mirrors:
-                other = variables.digits(image(mirror, start))
+                other = variables.digits(image(problem, query, x, y, mirror, start))
                 purpose = GENERATIONS if start else MIRROR
                 no_smaller(variables.formula, purpose, number, other, BITS_COMPARED)
 
     problem.conditions.append(compare)
+
+
+def image(
+    problem: Problem, query: Query, x: Sites, y: Sites, mirror: Transform, start: int
+) -> Sites:
+    """[cell, generation]: the sites that a mirror and a later start bring to these cells."""
+    u, v = query.in_box(mirror)(x[:, None], y[:, None])
+    t = np.arange(query.period) + start
+    repeated = problem.sites(*query.repeat(u, v), t % query.period)
+    return np.where(t < query.period, problem.sites(u, v, t % query.period), repeated)
 
 
 def note_no_breaking(problem: Problem, why: str) -> None:

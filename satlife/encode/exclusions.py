@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -23,12 +24,14 @@ def exclude_empty(variables: Variables, x: Sites, y: Sites) -> None:
 
 def exclude_shorter_periods(variables: Variables, query: Query, x: Sites, y: Sites) -> None:
     problem = variables.problem
-    for prime in prime_factors(query.period // len(query.parsed_rule.backgrounds)):
-        for motion in _roots(query, prime):
+    for prime in prime_factors(query.period // len(query.backgrounds)):
+        for motion in (_wrapped_roots if query.topology else _roots)(query, prime):
             # The cells of generation 0 that no cell of the box comes from must be empty too.
             u, v = motion.inverse(x, y)
-            beyond = ~query.contains(u, v)
-            u, v = problem.scan.sort(np.append(x, u[beyond]), np.append(y, v[beyond]))
+            beyond = ~query.is_free(u, v)
+            u, v = np.append(x, u[beyond]), np.append(y, v[beyond])
+            if not query.topology:
+                u, v = problem.scan.sort(u, v)
             later = variables.digits(problem.sites(u, v, query.period // prime))
             start = variables.digits(problem.sites(*motion(u, v), 0))
             differ_somewhere(variables.formula, "no shorter period", later, start)
@@ -58,6 +61,24 @@ def _roots(query: Query, prime: int) -> Iterator[Motion]:
                 rest = motion @ rest
             if fix_a_finite_pattern([rest]):
                 yield motion
+
+
+def _wrapped_roots(query: Query, prime: int) -> Iterator[Motion]:
+    """A pattern may equal its own shift here, so every shift is a candidate."""
+    wrap = query.topology
+    xs, ys = (
+        range(side) if side else range(-reach, reach + 1)
+        for side, reach in (
+            (wrap.width, query.width + abs(wrap.skew)),
+            (wrap.height, query.height + abs(wrap.drop)),
+        )
+    )
+    along_x, along_y = wrap.periods[0]
+    for power, dx, dy in product(query.parsed_transform.powers, xs, ys):
+        # On a tube, the pattern can only equal a shift of itself that runs round the tube.
+        across = (prime * dx - query.dx) * along_y - (prime * dy - query.dy) * along_x
+        if wrap.is_torus or query.parsed_transform is not Transform.IDENTITY or not across:
+            yield Motion(dx=dx, dy=dy) @ query.in_box(power)
 
 
 def exclude_more_symmetry(variables: Variables, query: Query) -> None:

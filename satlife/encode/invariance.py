@@ -32,7 +32,7 @@ def keeps_constraints(query: Query, motion: Motion, later: int = 0, slides: bool
     frame, back = query.frame, motion.inverse
 
     def term(site: Site) -> _Term:
-        x, y = query.fold(*site[:2])
+        x, y = query.topology.fold(*site[:2])
         return (x, y, site[2]) if query.contains(x, y) else frame.background(site[2])
 
     def old(site: Site) -> _Term:

@@ -13,7 +13,7 @@ from satlife.query import Query
 def against_slide(query: Query, slide: tuple[int, int]) -> str | None:
     if query.known:
         return "known cells would move with a slide"
-    if (wrap := query.parsed_wrap) and ((wrap.in_x and slide[0]) or (wrap.in_y and slide[1])):
+    if (query.topology.width and slide[0]) or (query.topology.height and slide[1]):
         return "the box wraps that way"
     if query.parsed_transform(*slide) != slide:
         return f"the transform {query.transform} does not allow a slide toward the front"
@@ -34,7 +34,7 @@ def against_mirror(query: Query, mirror: Transform) -> str | None:
         return "the box is not square"
     if not query.keeps_band(mirror):
         return "it does not keep the band"
-    if query.parsed_wrap and not query.parsed_wrap.is_kept_by(mirror):
+    if not query.topology.is_kept_by(mirror):
         return "it changes how the edges are joined"
     if mirror(query.dx, query.dy) != (query.dx, query.dy):
         return "it changes the displacement"

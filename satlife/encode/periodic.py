@@ -13,9 +13,9 @@ from satlife.query import Query, Settings
 
 
 def lower_periodic(query: Query, settings: Settings) -> Problem:
-    period, wrap = query.period, query.parsed_wrap
+    period, wrap = query.period, query.topology
     if wrap:
-        problem, own = wrapped.wrapped_problem(query, wrap, settings.order)
+        problem, own = wrapped.wrapped_problem(query, settings.order)
     else:
         scan = choose_scan(query, settings.order)
         problem = Problem(query.parsed_rule, scan, period + 1, 2, query.backgrounds)
@@ -53,14 +53,11 @@ def lower_periodic(query: Query, settings: Settings) -> Problem:
     cells = problem.scan.sort(x[inside & first], y[inside & first])
     problem.conditions.append(lambda v: exclusions.exclude_empty(v, *cells))
     if not query.subperiods:
-        exclude = wrapped.exclude_shifted_copies if wrap else exclusions.exclude_shorter_periods
-        problem.conditions.append(lambda v: exclude(v, query, *cells))
+        problem.conditions.append(lambda v: exclusions.exclude_shorter_periods(v, query, *cells))
     if query.skip_subsymmetry:
         problem.conditions.append(lambda v: exclusions.exclude_more_symmetry(v, query))
-    if settings.breaking and wrap:
-        wrapped.add_wrapped_breaking(problem, query, wrap, *cells)
-    elif settings.breaking:
-        add_breaking(problem, query, *cells)
+    if settings.breaking:
+        (wrapped.add_wrapped_breaking if wrap else add_breaking)(problem, query, *cells)
     else:
         note_no_breaking(problem, "--no-breaking or --placements asks for every placement")
     return problem

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from satlife.geometry import Topology
 from satlife.query.population import PopulationBounds
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange, parse_rule_or_range
@@ -23,6 +24,10 @@ class BaseQuery(PopulationBounds):
     def parsed_rule(self) -> Rule:
         """A RuleRange, if the rule is unknown."""
         return parse_rule_or_range(str(self.rule))
+
+    @cached_property
+    def topology(self) -> Topology:
+        return Topology()
 
     @property
     def backgrounds(self) -> tuple[int, ...]:

@@ -13,7 +13,7 @@ from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
-from satlife.query.wrap import Wrap, parse_wrap, wrap_of_suffix
+from satlife.geometry.topology import Topology, parse_wrap, wrap_of_suffix
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 
@@ -72,17 +72,13 @@ class Query(BaseQuery):
         _ = self.conditions
 
     @cached_property
-    def parsed_wrap(self) -> Wrap | None:
+    def topology(self) -> Topology:
         return parse_wrap(self.wrap or "", self.width, self.height)
 
     @property
     def backgrounds(self) -> tuple[int, ...]:
         """A torus has no outside, so there empty is dead in every generation."""
-        return (
-            (DEAD,)
-            if self.parsed_wrap and self.parsed_wrap.is_torus
-            else self.parsed_rule.backgrounds
-        )
+        return (DEAD,) if self.topology.is_torus else self.parsed_rule.backgrounds
 
     @cached_property
     def frame(self) -> Frame:
@@ -113,15 +109,15 @@ class Query(BaseQuery):
     @property
     def on_plane_with_one_rule(self) -> bool:
         """Whether an answer in a smaller box, given by its generation 0, answers this query."""
-        return not self.parsed_wrap and not isinstance(self.parsed_rule, RuleRange)
+        return not self.topology and not isinstance(self.parsed_rule, RuleRange)
 
     @property
     def _sites(self) -> int:
         sites = (self.width + 4) * (self.height + 4) * (self.period + 1)
-        if not self.parsed_wrap or self.subperiods or self.period == 1:
+        if not self.topology or self.subperiods or self.period == 1:
             return sites
         # A later generation is compared with every shifted copy of the first.
-        copies = self.width * self.height if self.parsed_wrap.is_torus else self.width + self.height
+        copies = self.width * self.height if self.topology.is_torus else self.width + self.height
         if self.parsed_transform is not Transform.IDENTITY:
             copies = self.width * self.height * len(self.parsed_transform.powers)
         return sites + copies * self.width * self.height // _COMPARISONS_PER_CELL
@@ -134,12 +130,9 @@ class Query(BaseQuery):
         inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         return inside & (abs(x - y) < self.diagonal_width) if self.banded else inside
 
-    def fold(self, x: Any, y: Any) -> tuple[Any, Any]:
-        return self.parsed_wrap.fold(x, y) if self.parsed_wrap else (x, y)
-
     def is_free(self, x: Any, y: Any) -> Any:
         """Whether a cell of the plane is in the box, or in a copy of it if the box wraps."""
-        return self.contains(*self.fold(x, y))
+        return self.contains(*self.topology.fold(x, y))
 
     @property
     def banded(self) -> bool:
@@ -172,7 +165,7 @@ class Query(BaseQuery):
     @property
     def impossible(self) -> str | None:
         """Why there is no answer, if that is plain without a search."""
-        if not self.parsed_wrap and not fix_a_finite_pattern(self.symmetries_of_start):
+        if not self.topology and not fix_a_finite_pattern(self.symmetries_of_start):
             return (
                 f"the symmetry {self.symmetry} contradicts the direction of travel: "
                 f"a pattern that keeps it cannot move by ({self.dx}, {self.dy})"
@@ -189,11 +182,11 @@ class Query(BaseQuery):
                     f"the rule's {quoted(colon + suffix)} and the wrap {quoted(self.wrap)} "
                     "disagree; give one of them"
                 )
-            self._store(rule=rule, wrap=str(implied or ""))
-        self._store(wrap=str(self.parsed_wrap or ""))
-        if self.parsed_wrap and self.diagonal_width:
+            self._store(rule=rule, wrap=implied.wrap)
+        self._store(wrap=self.topology.wrap)
+        if self.topology and self.diagonal_width:
             raise InputError("a wrapped box cannot have a diagonal band; drop -d")
-        if self.parsed_wrap and self.skip_subsymmetry:
+        if self.topology and self.skip_subsymmetry:
             raise InputError("-S is not supported in a wrapped box; drop it")
 
     def _check_maps(self) -> None:
@@ -202,7 +195,7 @@ class Query(BaseQuery):
         for name, transform in named:
             if not self.keeps_box(transform):
                 raise InputError(f"{name} needs a square box, not {self.width} x {self.height}")
-            if self.parsed_wrap and not self.parsed_wrap.is_kept_by(transform):
+            if not self.topology.is_kept_by(transform):
                 raise InputError(f"{name} does not keep the edges joined as {self.wrap} joins them")
             if not self.keeps_band(transform):
                 raise InputError(
@@ -228,7 +221,7 @@ class Query(BaseQuery):
             if not 0 <= state < self.parsed_rule.states:
                 raise InputError(f"{where} has state {state}, which {self.rule} lacks")
             if not self.contains(x, y) and (
-                self.parsed_wrap or state != self.parsed_rule.background(t)
+                self.topology or state != self.parsed_rule.background(t)
             ):
                 band = " and its diagonal band" if self.banded else ""
                 raise InputError(

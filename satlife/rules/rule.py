@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from satlife.geometry import Transform
-from satlife.rules.torus import Torus
+from satlife.geometry import Topology, Transform
 
 Neighbourhood = tuple[tuple[int, int], ...]
 
@@ -33,7 +32,7 @@ class Rule:
     table: bytes = field(repr=False)
     states: int = 2
     # Only in a pattern that is read to be run; a search keeps its joined edges in the query.
-    torus: Torus | None = field(default=None, kw_only=True)
+    torus: Topology = field(default=Topology(), kw_only=True)
 
     def __str__(self) -> str:
         return self.name
@@ -54,7 +53,7 @@ class Rule:
         return tuple(transform for transform in Transform if self._has(transform))
 
     def _has(self, transform: Transform) -> bool:
-        if self.torus and not self.torus.is_kept_by(transform):
+        if not self.torus.is_kept_by(transform):
             return False
         # Compared on the union of both neighbourhoods: a table may ignore some neighbours.
         moved = tuple(transform(*offset) for offset in self.neighbourhood)

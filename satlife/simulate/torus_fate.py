@@ -56,7 +56,7 @@ def _following(pattern: SparsePattern) -> SparsePattern:
 def _true_states(pattern: SparsePattern) -> SparsePattern:
     """A finite grid has no outside to flash, so even with B0 a pattern on it may stand still."""
     torus = pattern.rule.torus
-    if pattern.background == DEAD or not (torus and torus.is_finite):
+    if pattern.background == DEAD or not torus.is_torus:
         return pattern
     cells = pattern.window(Bounds(0, 0, torus.width, torus.height)).cells
     ys, xs = cells.nonzero()

@@ -5,18 +5,18 @@ from __future__ import annotations
 import numpy as np
 
 from satlife.pattern import Integers, SparsePattern
-from satlife.rules.torus import Torus
+from satlife.geometry import Topology
 
 _WITNESSES = 4
 
 
 def shift_on_torus(
-    earlier: SparsePattern, later: SparsePattern, torus: Torus
+    earlier: SparsePattern, later: SparsePattern, torus: Topology
 ) -> tuple[int, int] | None:
     """The shortest shift that turns one into the other. They have equally many cells, not 0."""
     # The first cell must land on one of its own state.
     landings = later.part(later.states == earlier.states[0])
-    dxs, dys = torus.fold(landings.xs - earlier.xs[0], landings.ys - earlier.ys[0])
+    dxs, dys = torus.fold_centred(landings.xs - earlier.xs[0], landings.ys - earlier.ys[0])
     while len(dxs):
         best = np.lexsort((dxs, dys, abs(dxs) + abs(dys)))[0]
         dx, dy = int(dxs[best]), int(dys[best])

@@ -32,8 +32,8 @@ def verify(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
     if not query.subperiods and query.period > 1:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
     check_conditions(query, query.conditions, read)
-    if query.parsed_wrap:
-        torus = query.parsed_wrap.in_golly
+    if query.topology:
+        torus = query.topology.in_golly(query.width, query.height)
         rule = replace(rule, name=f"{rule}:{torus}", torus=torus)
     return [
         Answer(Pattern(history[0].copy(), rule, background), population, history)
@@ -48,8 +48,8 @@ def steps(query: Query, cells: Cells) -> Steps:
 
 
 def labels(query: Query, answers: list[Answer]) -> list[label.Fields]:
-    if query.parsed_wrap:
-        kind = "agar" if query.parsed_wrap.is_torus else "wick"
+    if query.topology:
+        kind = "agar" if query.topology.is_torus else "wick"
         return [{"kind": kind, "wrap": query.wrap}] * len(answers)
     if answers[0].rule_range:
         return [label.label(answer.phases, answer.pattern.rule) for answer in answers]
@@ -58,8 +58,7 @@ def labels(query: Query, answers: list[Answer]) -> list[label.Fields]:
 
 def object_key(query: Query, answer: Answer) -> bytes:
     """Equal if shifting, running, and the rule's reflections and turns relate the answers."""
-    wrap = query.parsed_wrap
-    kept = [each for each in query.parsed_rule.symmetries if not wrap or wrap.is_kept_by(each)]
+    kept = [each for each in query.parsed_rule.symmetries if query.topology.is_kept_by(each)]
     return _form(query, answer.phases[:: len(query.backgrounds)], kept)
 
 
@@ -67,7 +66,7 @@ def read_plane(
     query: Query, phases: Cells, x: Integers | int, y: Integers | int, t: Integers | int
 ) -> Cells:
     """Each answer's states at any cells of generations 0 to P-1."""
-    x, y, t = np.broadcast_arrays(*query.fold(x, y), t)
+    x, y, t = np.broadcast_arrays(*query.topology.fold(x, y), t)
     inside, cycle = query.contains(x, y), np.array(query.backgrounds, np.uint8)
     sites = (t * query.height + y) * query.width + x
     states = phases.reshape(len(phases), -1).take(sites * inside, axis=1)
@@ -124,14 +123,14 @@ def _has_shorter_period(query: Query, phases: Cells) -> bool:
 
 def _form(query: Query, phases: Iterable[Cells], transforms: Iterable[Transform]) -> bytes:
     """The same bytes for any shift and any of these transforms of any of these phases."""
-    if not query.parsed_wrap:
+    if not query.topology:
         return canonical_form(phases, transforms, query.backgrounds[0])
     forms = []
     for cells in phases:
         ys, xs = (cells != query.backgrounds[0]).nonzero()
         for x, y in (transform(xs, ys) for transform in transforms):
             # Each row is the pattern as one of its cells sees it.
-            x, y = query.fold(x - x[:, None], y - y[:, None])
+            x, y = query.topology.fold(x - x[:, None], y - y[:, None])
             views = np.sort(((y << 24) + x << 8) + cells[ys, xs], axis=1)
             forms.append(min((view.tobytes() for view in views), default=b""))
     return min(forms)

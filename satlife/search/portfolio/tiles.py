@@ -12,7 +12,6 @@ from satlife.errors import InputError
 from satlife.geometry import Symmetry
 from satlife.pattern import Cells
 from satlife.query import Query
-from satlife.query.wrap import Wrap
 from satlife.rules.unknown import RuleRange
 from satlife.search.portfolio.easier import Easier, Ladder, ladders
 from satlife.verify.periodic import read_plane, window
@@ -32,13 +31,13 @@ def periodic_ladders(user: Query) -> list[Ladder]:
 
 def wrapped_ladders(user: Query) -> list[Ladder]:
     """There are none unless the box wraps, and generation 0 determines an answer."""
-    if user.parsed_wrap is None or isinstance(user.parsed_rule, RuleRange):
+    if not user.topology or isinstance(user.parsed_rule, RuleRange):
         return []
     found = []
     for symmetry in dict.fromkeys((user.group, *_SYMMETRIES)):
         if set(user.group.elements) <= set(symmetry.elements):
             folding = len(symmetry.elements) // len(user.group.elements)
-            found.append(Ladder(_tiles(user, user.parsed_wrap, symmetry), 2 * folding))
+            found.append(Ladder(_tiles(user, symmetry), 2 * folding))
     if not user.position_matters:
         with suppress(InputError):
             inner = replace(user, wrap="", width=user.width - 2, height=user.height - 2)
@@ -46,10 +45,11 @@ def wrapped_ladders(user: Query) -> list[Ladder]:
     return found
 
 
-def _tiles(user: Query, wrap: Wrap, symmetry: Symmetry) -> Iterator[Easier]:
+def _tiles(user: Query, symmetry: Symmetry) -> Iterator[Easier]:
+    wrap = user.topology
     widths, heights = (
         [part for part in range(1, size) if joined and size % part == 0] + [size]
-        for size, joined in ((user.width, wrap.in_x), (user.height, wrap.in_y))
+        for size, joined in ((user.width, wrap.width), (user.height, wrap.height))
     )
     sizes = sorted((w * h, w, h) for w in widths for h in heights if w * h >= _SMALLEST_TILE)
     for _, width, height in sizes[-1:] if user.position_matters else sizes:
@@ -57,7 +57,7 @@ def _tiles(user: Query, wrap: Wrap, symmetry: Symmetry) -> Iterator[Easier]:
             tile = replace(user, width=width, height=height, symmetry=str(symmetry))
         except InputError:
             continue
-        if tile != user and all(tile.fold(*period) == (0, 0) for period in wrap.periods):
+        if tile != user and all(tile.topology.fold(*period) == (0, 0) for period in wrap.periods):
             yield _Tile(tile)
 
 
