@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import islice, product
 
 import numpy as np
 
 from satlife.encode.breaking import BITS_COMPARED, FRONT, image, usable_mirrors, usable_starts
-from satlife.encode.exclusions import prime_factors
 from satlife.encode.invariance import keeps_constraints
 from satlife.encode.moves import against_slide
 from satlife.encode.problem import Note, Problem, Sites, Variables
 from satlife.encode.scan import Scan
 from satlife.geometry import Motion, Topology
 from satlife.query import Query
-from satlife.sat.cnf.comparators import differ_somewhere, no_smaller
+from satlife.sat.cnf.comparators import no_smaller
 
 SHIFTS = "canonical shift"
 
@@ -111,7 +109,13 @@ def _shifts(problem: Problem, query: Query) -> list[tuple[int, int]]:
 
 
 def _add_front(
-problem: Problem, query: Query, x: Sites, y: Sites, shifts: list[tuple[int, int]], any_start: bool) -> None:
+    problem: Problem,
+    query: Query,
+    x: Sites,
+    y: Sites,
+    shifts: list[tuple[int, int]],
+    any_start: bool,
+) -> None:
     """The greatest image touches each side of the box that the pattern can move toward."""
     scan, front, sides = problem.scan, np.ones(len(x), bool), []
     toward_x, toward_y = 1 if scan.from_right else -1, 1 if scan.from_bottom else -1

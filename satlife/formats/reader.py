@@ -18,10 +18,10 @@ from satlife.formats.classics import CLASSICS, classic
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError
 from satlife.formats.rle import is_written_inverted
 from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.geometry import Topology
 from satlife.pattern import FARTHEST, Cells, Pattern, SparsePattern, check_box
 from satlife.rules import ALIVE, DEAD, Rule, parse_rule
 from satlife.rules.notation import parse_rule_with_torus
-from satlife.rules.torus import Torus
 
 _FORMATS = "RLE, plaintext, Life 1.05, Life 1.06 or apgcodes"
 _UNSUPPORTED = {
@@ -203,7 +203,7 @@ def _interpreted(
     return SavedPattern(drawing, rule, meaning)
 
 
-def _lay_on_torus(drawing: Drawing, torus: Torus) -> None:
+def _lay_on_torus(drawing: Drawing, torus: Topology) -> None:
     if 0 < torus.width < drawing.width or 0 < torus.height < drawing.height:
         raise LineError(
             drawing.line,

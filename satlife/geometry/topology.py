@@ -100,7 +100,9 @@ def parse_suffix(suffix: str) -> Topology:
         raise InputError(
             "of Golly's bounded grids only tori are supported, such as :T8,6, :T8,0 or :T8,6+1"
         )
-    grid = Topology(int(parts[1]), int(parts[3] or parts[1]), int(parts[2] or 0), int(parts[4] or 0))
+    grid = Topology(
+        int(parts[1]), int(parts[3] or parts[1]), int(parts[2] or 0), int(parts[4] or 0)
+    )
     if max(map(abs, grid)) > LARGEST_SIDE:
         raise InputError(f"the side and the shift of a torus can be at most {LARGEST_SIDE:,}")
     if (grid.skew and grid.drop) or ((grid.skew or grid.drop) and not grid.is_torus):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 from satlife.errors import InputError, quoted
@@ -11,17 +11,16 @@ from satlife.errors import InputError, quoted
 LARGEST_NUMBER = 10**9
 
 
-def whole_number(name: str, value: Any, least: int = -LARGEST_NUMBER) -> int:
-    try:
-        if isinstance(value, bool):
-            raise TypeError
-        number = operator.index(value)
-    except TypeError:
-        raise InputError(f"{name} must be a whole number, not {quoted(value)}") from None
-    if number < least:
-        raise InputError(f"{name} must be at least {least}, not {quoted(number)}")
-    if number > LARGEST_NUMBER:
-        raise InputError(f"{name} is too large: the limit is {LARGEST_NUMBER:,}")
+def whole_number(
+    name: str, value: Any, least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER
+) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        hint = " without quotes" if isinstance(value, str) and value.isdigit() else ""
+        raise InputError(f"{name} must be a whole number{hint}, not {quoted(value)}")
+    if (number := int(value)) < least:
+        raise InputError(f"{name} must be at least {least:,}, not {quoted(number)}")
+    if number > most:
+        raise InputError(f"{name} must be at most {most:,}, not {quoted(number)}")
     return number
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion, Symmetry, Transform, fix_a_finite_pattern
+from satlife.geometry.topology import Topology, parse_wrap, wrap_of_suffix
 from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
-from satlife.geometry.topology import Topology, parse_wrap, wrap_of_suffix
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 
@@ -74,6 +74,10 @@ class Query(BaseQuery):
     @cached_property
     def topology(self) -> Topology:
         return parse_wrap(self.wrap or "", self.width, self.height)
+
+    @property
+    def parsed_wrap(self) -> Topology:
+        return self.topology
 
     @property
     def backgrounds(self) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from satlife.errors import InputError, quoted, within
+from satlife.geometry.topology import parse_suffix
 from satlife.rules.classes import (
     NeighbourClass,
     class_letters,
@@ -16,7 +17,6 @@ from satlife.rules.classes import (
     spell_classes,
 )
 from satlife.rules.rule import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood, Rule
-from satlife.rules.torus import parse_torus
 
 MOST_STATES = 256
 _LONGEST = 400
@@ -52,7 +52,7 @@ def parse_rule_with_torus(text: str) -> Rule:
     name, colon, suffix = text.partition(":")
     rule = parse_rule(name)
     with within(f"cannot use the rule {quoted(text)}"):
-        torus = parse_torus(suffix) if colon else None
+        torus = parse_suffix(suffix) if colon else None
     return replace(rule, name=f"{rule}:{torus}", torus=torus) if torus else rule
 
 

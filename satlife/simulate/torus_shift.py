@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from satlife.pattern import Integers, SparsePattern
 from satlife.geometry import Topology
+from satlife.pattern import Integers, SparsePattern
 
 _WITNESSES = 4
 

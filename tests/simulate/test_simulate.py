@@ -10,9 +10,9 @@ from satlife.cli.main import run
 from satlife.errors import InputError
 from satlife.formats.reader import read_patterns
 from satlife.formats.rle import write_rle
+from satlife.geometry.topology import parse_suffix
 from satlife.pattern import Bounds, Pattern, SparsePattern
 from satlife.rules import parse_rule
-from satlife.geometry.topology import parse_suffix
 from satlife.simulate.clusters import clusters
 from satlife.simulate.dense import step_growing, step_interior
 from satlife.simulate.sparse import advance, shift_between, step
@@ -126,7 +126,7 @@ def test_a_torus_runs_as_its_copies_would_on_the_plane(grid):
 @pytest.mark.parametrize("grid", ["T4,3", "T4+1,3", "T3,4-1", "T6,1"])
 def test_the_shortest_shift_on_a_torus_is_that_of_trying_all(grid):
     torus = parse_suffix(grid)
-    shifts = [torus.fold(x, y) for x in range(torus.width) for y in range(torus.height)]
+    shifts = [torus.fold_centred(x, y) for x in range(torus.width) for y in range(torus.height)]
     soups = [soup_on("Life", grid, seed) for seed in range(14)]
     for one, other, move in product(soups, soups, shifts[-2:]):
         other = other.shifted(*move)

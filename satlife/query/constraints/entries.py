@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from satlife.errors import InputError, quoted
+from satlife.query.checks import whole_number
 
 FARTHEST = 10_000
 
@@ -27,15 +28,10 @@ def choice(value: object, allowed: Sequence[str]) -> str:
     return str(value)
 
 
-def integer(value: object, least: int = -FARTHEST, most: int = FARTHEST) -> int:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int):
-        hint = " without quotes" if isinstance(value, str) else ""
-        raise InputError(f"expected a whole number{hint}, not {quoted(value)}")
-    if not least <= value <= most:
-        raise InputError(f"expected a number from {least:,} to {most:,}, not {quoted(value)}")
-    return value
+def integer(value: Any, least: int = -FARTHEST, most: int = FARTHEST) -> int:
+    """As in JSON Schema, 2.0 is an integer."""
+    whole = isinstance(value, float) and value.is_integer()
+    return whole_number("it", int(value) if whole else value, least, most)
 
 
 def integers(value: object, *layouts: str) -> list[int]:
