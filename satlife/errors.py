@@ -46,6 +46,10 @@ def quoted(text: object, longest: int = 60) -> str:
     return "'" + printable(shown) + "'"
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def printable(text: str) -> str:
     """The text with each character that could steer a terminal written as an escape."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

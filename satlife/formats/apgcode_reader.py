@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from satlife.errors import InputError, quoted
+from satlife.errors import quoted, within
 from satlife.formats.apgcode import LARGEST_AREA, LONGEST_FORM, cell_codes
 from satlife.formats.drawing import Drawing, LineError
 from satlife.rules import ALIVE, Rule, parse_rule
@@ -25,10 +25,8 @@ def parse_apgcodes(lines: list[str], rule: Rule | None) -> Iterator[Drawing]:
         for code in APGCODE.finditer(line):
             if line[code.end() : code.end() + 1].isalnum():
                 raise LineError(number, "an apgcode has only digits and lower-case letters")
-            try:
+            with within(f"line {number}"):
                 own_rule = rule or parse_rule(code[2] or "Life")
-            except InputError as error:
-                raise LineError(number, str(error)) from None
             yield _decoded(code[1], own_rule, number)
 
 

@@ -37,14 +37,10 @@ def read_config(path: str | Path) -> dict[str, Any]:
 
 def _setting(key: str, value: object) -> dict[str, Any]:
     match key:
-        case "width" | "height" | "period":
-            return {key: _whole(value, least=1)}
-        case "dx" | "dy":
-            return {key: _whole(value)}
-        case "transform":
-            return {key: str(Transform.parse(_text(value)))}
-        case "symmetry":
-            return {key: str(Symmetry.parse(_text(value)))}
+        case "width" | "height" | "period" | "dx" | "dy":
+            return {key: _whole(value, least=None if key in ("dx", "dy") else 1)}
+        case "transform" | "symmetry":
+            return {key: str((Symmetry if key == "symmetry" else Transform).parse(_text(value)))}
         case "rule_string":
             return {"rule": _text(value)}
         case "diagonal_width":

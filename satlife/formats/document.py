@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def parse_document(text: str, source: str = "the text", keys: Iterable[str] = ()
     key = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
     table = r"\[\[?\s*[A-Za-z_][\w.-]*\s*\]\]?\s*(?:#.*)?$"
     if re.match(rf"{key}(?:\.{key})*\s*=|{table}", lines[0]):
-        kind, parse = "TOML", _toml
+        kind, parse = "TOML", import_module("tomllib").loads
     elif lines[0][0] in "{[" and not re.match(r"\{\s*\w+\s*:", "".join(lines[:2])):
         kind, parse = "JSON", _json
     else:
@@ -61,43 +62,26 @@ def parse_document(text: str, source: str = "the text", keys: Iterable[str] = ()
         raise InputError(f"{source} is not valid {kind}: {printable(str(error))[:300]}") from None
 
 
-def _toml(text: str) -> object:
-    import tomllib
-
-    return tomllib.loads(text)
-
-
 def _json(text: str) -> object:
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in mapping:
-                raise ValueError(_repeated(key, _line_of_repeat(text, key)))
-            mapping[key] = value
-        return mapping
-
     # People add comments and leave a comma after the last item; neither can mean anything else.
     text = _JSON_COMMENT.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
     text = _LAST_COMMA.sub(lambda found: found[1] or " ", text)
     try:
-        return json.loads(text, object_pairs_hook=without_repeats)
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
-
-
-def _line_of_repeat(text: str, key: str) -> int:
-    """The json module keeps no positions, so follow the braces to the second use in one object."""
-    seen = [False]
-    for token in re.finditer(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[{}]', text):
+    # The json module keeps the last of a repeated key, and no positions; so follow the braces.
+    keys: list[set[str]] = []
+    for token in re.finditer(rf"{_JSON_STRING}(\s*:)?|[{{}}]", text):
         if token[0] == "{":
-            seen.append(False)
+            keys.append(set())
         elif token[0] == "}":
-            seen.pop()
-        elif token[2] and json.loads(token[1]) == key:
-            if seen[-1]:
-                return token.string.count("\n", 0, token.start()) + 1
-            seen[-1] = True
-    return 1
+            keys.pop()
+        elif token[2]:
+            if (key := json.loads(token[1])) in keys[-1]:
+                raise ValueError(_repeated(key, text.count("\n", 0, token.start()) + 1))
+            keys[-1].add(key)
+    return document
 
 
 def _yaml(text: str) -> object:

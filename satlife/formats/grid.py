@@ -6,7 +6,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from satlife.errors import InputError, within
+from satlife.errors import InputError, counted, within
 from satlife.formats.text import read_text, source_name, unwrapped
 from satlife.query.tokens import Layers, check_not_a_picture, parse_token, split_row
 
@@ -78,15 +78,12 @@ def _check_shape(t: int, layer: list[_Row], first: list[_Row]) -> None:
     for number, words in layer:
         if len(words) != len(model):
             raise InputError(
-                f"line {number}: this row has {_count(words, 'cell')}, "
+                f"line {number}: this row has {counted(len(words), 'cell')}, "
                 f"but the first, on line {top}, has {len(model)}"
             )
     if len(layer) != len(first):
+        rows = counted(len(layer), "row")
         raise InputError(
-            f"line {layer[0][0]}: generation {t}, which starts here, has {_count(layer, 'row')}, "
+            f"line {layer[0][0]}: generation {t}, which starts here, has {rows}, "
             f"but generation 0 has {len(first)}; a blank line ends a generation"
         )
-
-
-def _count(things: list[str] | list[_Row], noun: str) -> str:
-    return f"{len(things)} {noun}{'s' * (len(things) != 1)}"

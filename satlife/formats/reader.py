@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.errors import InputError, quoted, warn
+from satlife.errors import InputError, quoted, warn, within
 from satlife.formats import plaintext, records, rle_reader
 from satlife.formats.apgcode_reader import APGCODE, parse_apgcodes
 from satlife.formats.classics import CLASSICS, classic
@@ -112,14 +112,12 @@ def parse_patterns(
     source: str = "the text",
 ) -> list[SavedPattern]:
     """What `read_patterns` makes of a file's text."""
-    try:
+    with within(source, ", "):
         drawings = list(_drawings(unwrapped(text), rule))
         drawings = drawings or list(_drawings(unwrapped(text, keep_prose=True), rule))
         patterns = [
             _interpreted(each, rule, allow_unknown, allow_torus, source) for each in drawings
         ]
-    except LineError as error:
-        raise InputError(f"{source}, {error}") from None
     if patterns:
         return patterns
     for number, line in enumerate(text.split("\n"), 1):
@@ -169,10 +167,8 @@ def _interpreted(
     marked = _MARKED_RULE.fullmatch(drawing.rule or "")
     if rule is None:
         parse = parse_rule_with_torus if allow_torus else parse_rule
-        try:
+        with within(f"line {drawing.line}"):
             rule = parse(marked[1] + (marked[3] or "") if marked else drawing.rule or "Life")
-        except InputError as error:
-            raise LineError(drawing.line, str(error)) from None
     if rule.torus:
         _lay_on_torus(drawing, rule.torus)
     used = drawing.state_lines.keys() - {UNKNOWN}

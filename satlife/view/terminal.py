@@ -26,7 +26,7 @@ class Terminal:
     @staticmethod
     def find() -> Terminal | None:
         """The terminal on standard output, if there is one that can be drawn on and typed at."""
-        if os.name != "posix" or not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
+        if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
             return None
         # Standard input may be the pipe that brought the pattern.
         with suppress(OSError):
@@ -39,12 +39,8 @@ class Terminal:
         import termios
 
         self._settings = termios.tcgetattr(self._keyboard)
-        handlers: dict[int, Any] = {
-            signal.SIGTERM: signal.default_int_handler,
-            signal.SIGHUP: signal.default_int_handler,
-            signal.SIGQUIT: signal.default_int_handler,
-            signal.SIGTSTP: self._suspend,
-        }
+        # The command line already treats SIGTERM and SIGHUP as Ctrl-C.
+        handlers: Any = {signal.SIGQUIT: signal.default_int_handler, signal.SIGTSTP: self._suspend}
         try:
             for number, handler in handlers.items():
                 self._handlers[number] = signal.signal(number, handler)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ import typer
 from satlife.cli.output import Json, refuse_overwriting, write_file
 from satlife.cli.patterns.shared import GENERATIONS, File, RuleName, check_generations, load
 from satlife.cli.report import json_line, note
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, counted, quoted
 
 _LARGEST_CELL = 100
 
@@ -64,10 +63,9 @@ def render(
         shown = scene.strip(pattern, generations)
         picture = (images.png if kind == ".png" else images.svg)(shown, cell)
     write_file(output, [picture.data])
-    count, width, height = len(shown.frames), picture.width, picture.height
+    count, size = len(shown.frames), {"width": picture.width, "height": picture.height}
     if as_json:
-        record = json_line("picture", path=output, generations=count, width=width, height=height)
-        sys.stdout.write(record)
+        print(json_line("picture", path=output, generations=count, **size), end="")
     else:
-        drawn = f"{count} generation{'s' * (count != 1)}"
-        note(f"Wrote {quoted(output, 200)}: {drawn}, {width} x {height} pixels.")
+        pixels = "{width} x {height} pixels".format_map(size)
+        note(f"Wrote {quoted(output, 200)}: {counted(count, 'generation')}, {pixels}.")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from satlife.cli.output import Json, write_file
-from satlife.cli.puzzles.shared import Report, counted, refuse_together
+from satlife.cli.puzzles.shared import Report, refuse_together
 from satlife.cli.report import json_line, note
-from satlife.errors import InputError, quoted, within
+from satlife.errors import InputError, counted, quoted, within
 
 if TYPE_CHECKING:
     from satlife.puzzles.klotski.board import Board, Step

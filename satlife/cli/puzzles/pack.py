@@ -18,13 +18,13 @@ from satlife.cli.puzzles.shared import (
     Report,
     Solver,
     Timeout,
-    counted,
     export_formula,
     read_puzzle,
     refuse_together,
     so_far,
     start_solving,
 )
+from satlife.errors import counted
 
 if TYPE_CHECKING:
     from satlife.puzzles.pack.puzzle import Piece, Puzzle

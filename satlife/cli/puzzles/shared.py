@@ -12,7 +12,7 @@ import typer
 from satlife.cli.interrupts import uninterrupted
 from satlife.cli.output import refuse_overwriting, write_file
 from satlife.cli.report import Exit, json_line, summarise
-from satlife.errors import InputError, SearchTimeout, within
+from satlife.errors import InputError, SearchTimeout, counted, within
 
 if TYPE_CHECKING:
     from satlife.sat.cnf.formula import Formula
@@ -66,10 +66,6 @@ class Report:
 
     def finish(self, message: str = "") -> NoReturn:
         raise typer.Exit(self.summarise(message))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def refuse_together(**given: object) -> None:

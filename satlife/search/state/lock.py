@@ -10,6 +10,7 @@ class Lock:
     """A lock on a file that is made for the purpose. Raises BlockingIOError if another has it."""
 
     def __init__(self, path: str) -> None:
+        os.stat(os.path.dirname(path) or ".")  # filelock would make a misspelt folder
         self._lock = FileLock(path, thread_local=False)
         try:
             # `is_held` takes it for an instant, and a process that was just killed needs one to go.
