@@ -9,15 +9,13 @@ from satlife.encode.problem import Note, Problem, Sites, Variables
 from satlife.geometry import Transform
 from satlife.query import Query
 from satlife.sat.cnf.comparators import no_smaller
+from satlife.tuning import BITS_COMPARED
 
 FRONT = "front not empty"
 MIRROR = "flip-canonical"
 FIRST_GENERATION = "front's first generation"
 FURTHER_BACK = "front further back"
 GENERATIONS = "canonical generation"
-
-# Comparing more bits than this costs clauses and almost never decides anything.
-BITS_COMPARED = 256
 
 
 def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:

@@ -9,9 +9,7 @@ from satlife.encode.moves import against_slide
 from satlife.encode.scan import Scan
 from satlife.geometry import Transform
 from satlife.query import Query
-
-# A scan from a ship's side costs as if its lines were this much longer. See docs/speed.md.
-_SIDEWAYS = 1.5
+from satlife.tuning import DIAGONAL_COST, NO_FRONT_COST, SIDEWAYS_COST
 
 
 def choose_scan(query: Query, order: str) -> Scan:
@@ -39,8 +37,7 @@ def _cost(query: Query, scan: Scan) -> tuple[float, int]:
     length: float = {
         "row": min(query.width, band),
         "column": min(query.height, band),
-        # A cell's neighbours span twice as many diagonals as rows, but few diagonals are long.
-        "diagonal": min(1.4 * min(query.width, query.height), band),
+        "diagonal": min(DIAGONAL_COST * min(query.width, query.height), band),
     }[scan.order]
     slide = scan.slide
     mirrored = any(element(*slide) == slide for element in query.group.elements[1:])
@@ -49,9 +46,9 @@ def _cost(query: Query, scan: Scan) -> tuple[float, int]:
     if _is_sideways(query, scan):
         # A glide ties each of these lines to one at the other side.
         glides = query.parsed_transform not in query.group.elements
-        length *= _SIDEWAYS * (2 if glides else 1)
+        length *= SIDEWAYS_COST * (2 if glides else 1)
     elif against_slide(query, slide):
-        length += 0.9
+        length += NO_FRONT_COST
     speed = -(query.dx * slide[0] + query.dy * slide[1])
     return length, -speed if scan.order != "diagonal" else 0
 

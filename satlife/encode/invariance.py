@@ -13,9 +13,7 @@ from functools import lru_cache
 from satlife.geometry import Motion
 from satlife.query import Query
 from satlife.query.constraints.conditions import Condition, Kind, Site
-
-# Beyond this many rows, looking for usable moves would take longer than encoding.
-MOST_ROWS = 100_000
+from satlife.tuning import MOST_CONSTRAINT_ROWS
 
 _Term = Site | int  # a site of the box, or the state of one that is known to be empty
 
@@ -27,7 +25,7 @@ def keeps_constraints(query: Query, motion: Motion, later: int = 0, slides: bool
     conditions = query.conditions
     if not conditions:
         return True
-    if sum(len(condition.rows) for condition in conditions) > MOST_ROWS:
+    if sum(len(condition.rows) for condition in conditions) > MOST_CONSTRAINT_ROWS:
         return False
     frame, back = query.frame, motion.inverse
 
@@ -56,7 +54,7 @@ def folds_lines(query: Query, slide: tuple[int, int]) -> bool:
         site
         for condition in query.conditions
         if condition.kind is Kind.EQUAL
-        for a, b in condition.rows[:MOST_ROWS]
+        for a, b in condition.rows[:MOST_CONSTRAINT_ROWS]
         if a != b and a[2] == b[2] == 0
         if abs((a[0] - b[0]) * slide[0] + (a[1] - b[1]) * slide[1]) <= 1
         for site in (a, b)

@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from satlife.encode.breaking import BITS_COMPARED, MIRROR
+from satlife.encode.breaking import MIRROR
 from satlife.encode.problem import Note, Problem, Sites, Variables, narrow_scan
 from satlife.geometry import Transform
 from satlife.pattern import transformed
 from satlife.query import ParentQuery, Settings
 from satlife.sat.cnf.comparators import no_smaller
+from satlife.tuning import BITS_COMPARED
 
 
 def lower_parent(query: ParentQuery, settings: Settings) -> Problem:

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-# A wave that reaches the next line this many cells behind meets contradictions sooner.
-CELLS_BEHIND = 5
+from satlife.tuning import CELLS_BEHIND
 
 
 @dataclass(frozen=True)

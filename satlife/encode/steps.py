@@ -12,8 +12,7 @@ from satlife.encode.template import Part, Template, step_template
 from satlife.rules import ALIVE, DEAD, MOORE, Rule
 from satlife.sat.cnf.counters import at_most_one
 from satlife.sat.cnf.formula import TRUE, Formula, Literals
-
-_STEPS_PER_BATCH = 4096
+from satlife.tuning import STEPS_PER_BATCH
 
 
 def add_steps(variables: Variables, encoding: str) -> str:
@@ -46,8 +45,8 @@ def stamp(formula: Formula, template: Template, inputs: Literals) -> None:
         template = _identify(template, inputs.shape[1], inputs.shape[1] - 1)  # a still life
     for _, same_width in groupby(sorted(template, key=len), key=len):
         clauses = np.array(list(same_width), np.int32)
-        for start in range(0, len(inputs), _STEPS_PER_BATCH):
-            batch = inputs[start : start + _STEPS_PER_BATCH]
+        for start in range(0, len(inputs), STEPS_PER_BATCH):
+            batch = inputs[start : start + STEPS_PER_BATCH]
             formula.rows("rule", batch[:, np.abs(clauses) - 1] * np.sign(clauses))
 
 

@@ -15,11 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satlife.rules import ALIVE, DEAD, Rule
+from satlife.tuning import MOST_PRIMES
 
 Flags = NDArray[np.bool_]
-
-# All prime clauses propagate best, but beyond this many a cover of them is quicker.
-MOST_PRIMES = 160
 
 
 class Part(NamedTuple):

@@ -11,8 +11,7 @@ from satlife.encode.template import Part, step_template
 from satlife.rules import ALIVE
 from satlife.rules.unknown import RuleRange
 from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
-
-_STEPS_PER_BATCH = 512
+from satlife.tuning import UNKNOWN_STEPS_PER_BATCH
 
 
 def add_unknown_steps(variables: Variables, rule: RuleRange) -> str:
@@ -45,8 +44,8 @@ def _add_open(formula: Formula, rule: RuleRange, rows: Literals, lines: list[Sit
         triples[:, side, : len(line)] = rows[:, line]
         values.append((entries[:, None] >> line & 1) @ (1 << np.arange(len(line))))
     spelt = _one_hot(formula, triples)
-    for start in range(0, len(rows), _STEPS_PER_BATCH):
-        batch = slice(start, start + _STEPS_PER_BATCH)
+    for start in range(0, len(rows), UNKNOWN_STEPS_PER_BATCH):
+        batch = slice(start, start + UNKNOWN_STEPS_PER_BATCH)
         unless = [-spelt[batch, side][:, values[side]] for side in range(3)]
         for sign in (1, -1):
             formula.clauses("rule", *unless, sign * is_on, -sign * rows[batch, -1:])

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from satlife.encode.breaking import BITS_COMPARED, FRONT, image, usable_mirrors, usable_starts
+from satlife.encode.breaking import FRONT, image, usable_mirrors, usable_starts
 from satlife.encode.invariance import keeps_constraints
 from satlife.encode.moves import against_slide
 from satlife.encode.problem import Note, Problem, Sites, Variables
@@ -14,13 +14,9 @@ from satlife.encode.scan import Scan
 from satlife.geometry import Motion, Topology
 from satlife.query import Query
 from satlife.sat.cnf.comparators import no_smaller
+from satlife.tuning import BITS_COMPARED, BITS_IN_ALL, FEWEST_BITS, MOST_IMAGES
 
 SHIFTS = "canonical shift"
-
-# The images are many, so they share a number of bits to compare.
-_MOST_IMAGES = 1024
-_BITS_IN_ALL = 8192
-_FEWEST_BITS = 16
 
 
 def wrapped_problem(query: Query, order: str) -> tuple[Problem, np.ndarray]:
@@ -66,10 +62,10 @@ def add_wrapped_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> 
     moves = dict.fromkeys(
         [
             *product(starts, mirrors, shifts[:1]),
-            *islice(product(starts, mirrors, shifts), _MOST_IMAGES),
+            *islice(product(starts, mirrors, shifts), MOST_IMAGES),
         ]
     )
-    bits = min(max(_BITS_IN_ALL // len(moves), _FEWEST_BITS), BITS_COMPARED)
+    bits = min(max(BITS_IN_ALL // len(moves), FEWEST_BITS), BITS_COMPARED)
     x, y = x[:bits], y[:bits]
 
     def compare(variables: Variables) -> None:

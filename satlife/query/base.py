@@ -9,9 +9,7 @@ from satlife.geometry import Topology
 from satlife.query.population import PopulationBounds
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange, parse_rule_or_range
-
-# A step of an unknown rule takes about this many times the clauses of a known one.
-_UNKNOWN_RULE_WEIGHT = 4
+from satlife.tuning import UNKNOWN_RULE_WEIGHT
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +41,7 @@ class BaseQuery(PopulationBounds):
     def size(self) -> int:
         """The cells to encode, each counted once per state but dead."""
         unknown = isinstance(self.parsed_rule, RuleRange)
-        return self._sites * (_UNKNOWN_RULE_WEIGHT if unknown else self.parsed_rule.states - 1)
+        return self._sites * (UNKNOWN_RULE_WEIGHT if unknown else self.parsed_rule.states - 1)
 
     @property
     def impossible(self) -> str | None:

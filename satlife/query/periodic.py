@@ -16,9 +16,7 @@ from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
-
-# This many comparisons of two cells take about the memory of one cell's rule.
-_COMPARISONS_PER_CELL = 16
+from satlife.tuning import COMPARISONS_PER_CELL
 
 
 @dataclass(frozen=True)
@@ -76,10 +74,6 @@ class Query(BaseQuery):
         return parse_wrap(self.wrap or "", self.width, self.height)
 
     @property
-    def parsed_wrap(self) -> Topology:
-        return self.topology
-
-    @property
     def backgrounds(self) -> tuple[int, ...]:
         """A torus has no outside, so there empty is dead in every generation."""
         return (DEAD,) if self.topology.is_torus else self.parsed_rule.backgrounds
@@ -124,7 +118,7 @@ class Query(BaseQuery):
         copies = self.width * self.height if self.topology.is_torus else self.width + self.height
         if self.parsed_transform is not Transform.IDENTITY:
             copies = self.width * self.height * len(self.parsed_transform.powers)
-        return sites + copies * self.width * self.height // _COMPARISONS_PER_CELL
+        return sites + copies * self.width * self.height // COMPARISONS_PER_CELL
 
     def in_box(self, transform: Transform) -> Motion:
         return transform.in_box(self.width, self.height)

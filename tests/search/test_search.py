@@ -49,7 +49,7 @@ def test_an_answer_to_an_easier_query_answers_the_users(pool, words):
         if easier.query.period != user.period and not user.dx and not user.dy:
             continue  # these need the further clauses of demand_full_period
         for answer in answers(pool, easier.query, solver="cadical195"):
-            assert len(verify(user, easier.placed(answer.phases[None], user))) == 1
+            assert len(verify(user, easier.placed(answer.phases[None]))) == 1
             found += 1
     assert found
 

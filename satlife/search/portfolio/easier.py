@@ -15,28 +15,29 @@ from satlife.geometry import Motion, Symmetry, Transform
 from satlife.pattern import Cells, transformed
 from satlife.query import Query
 from satlife.sat.cnf.comparators import differ_somewhere
+from satlife.tuning import SHORTEST_SIDE
 
 
 class Easier(NamedTuple):
     """A query whose box lies in the user's with its top-left cell at (left, top)."""
 
+    user: Query
     query: Query
     left: int = 0
     top: int = 0
 
-    def placed(self, cells: Cells, user: Query) -> Cells:
+    def placed(self, cells: Cells) -> Cells:
         """Generation 0 of `cells[answer, generation, y, x]`, in the user's box."""
-        shape = len(cells), 1, user.height, user.width
-        box = np.full(shape, user.parsed_rule.background(0), np.uint8)
-        box[..., self.top :, self.left :][..., : self.query.height, : self.query.width] = cells[
-            :, :1
-        ]
+        shape = len(cells), 1, self.user.height, self.user.width
+        box = np.full(shape, self.query.backgrounds[0], np.uint8)
+        corner = box[..., self.top :, self.left :]
+        corner[..., : self.query.height, : self.query.width] = cells[:, :1]
         return box
 
-    def demand_full_period(self, encoding: Encoding, user: Query) -> None:
+    def demand_full_period(self, encoding: Encoding) -> None:
         """A pattern that its transform leaves unchanged would repeat too soon for the user."""
-        if self.query.period != user.period:
-            halfway = self.query.parsed_transform.powers[user.period // self.query.period // 2]
+        if (parts := self.user.period // self.query.period) > 1:
+            halfway = self.query.parsed_transform.powers[parts // 2]
             start = np.moveaxis(encoding.cells.literals[0], -1, 0)
             image = transformed(start, halfway)
             differ_somewhere(encoding.formula, "full period", start, image)
@@ -147,7 +148,7 @@ def _sizes(
         yield user.width, user.height
         return
     last = None
-    for side in range(5, max(widest, highest, 5) + 1):
+    for side in range(SHORTEST_SIDE, max(widest, highest, SHORTEST_SIDE) + 1):
         width = widest if shape == "flat" else min(side, widest)
         height = highest if shape == "narrow" else min(side, highest)
         width -= odd_x is not None and width % 2 != odd_x
@@ -179,14 +180,14 @@ def _rungs(user: Query, variant: _Variant, sizes: Iterator[tuple[int, int]]) -> 
         top = (user.height - height + user.dy - dy) // 2
         if user.banded:
             left = top = min(left, top) if variant.parts == 1 else left
-        easier = Easier(query, left, top)
-        if query != user and not query.impossible and _fits(easier, user, variant.parts):
+        easier = Easier(user, query, left, top)
+        if query != user and not query.impossible and _fits(easier, variant.parts):
             yield easier
 
 
-def _fits(easier: Easier, user: Query, parts: int) -> bool:
+def _fits(easier: Easier, parts: int) -> bool:
     """Whether the smaller box's maps are the user's, seen from where it lies."""
-    query, shift = easier.query, Motion(dx=easier.left, dy=easier.top)
+    user, query, shift = easier.user, easier.query, Motion(dx=easier.left, dy=easier.top)
     repeat = Motion()
     for _ in range(parts):
         repeat = query.repeat @ repeat

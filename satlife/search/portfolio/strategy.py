@@ -10,7 +10,7 @@ from math import inf
 
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import Encoding, encode
-from satlife.query import BaseQuery, Query, query_to_json
+from satlife.query import BaseQuery, query_to_json
 from satlife.query.kinds import part_of
 from satlife.sat.solvers.backends import DEFAULT_SOLVER
 from satlife.sat.tasks import Job, Outcome, SolverConfig, Task
@@ -117,9 +117,7 @@ class Portfolio(Strategy):
         if not outcome.models:
             return Settled()
         cells = attempt.cells.decode(outcome.models)
-        if attempt.easier is None or not isinstance(self._query, Query):
-            return Settled(cells)
-        return Settled(attempt.easier.placed(cells, self._query))
+        return Settled(attempt.easier.placed(cells) if attempt.easier else cells)
 
     def give_back(self, slot: int) -> None:
         del self._running[slot]
@@ -160,8 +158,8 @@ class Portfolio(Strategy):
                 continue
             query = replace(query, **self._bounds)  # type: ignore[arg-type]
             encoding = encode(query, self._settings, None, self._check_time)
-            if easier is not None and isinstance(self._query, Query):
-                easier.demand_full_period(encoding, self._query)
+            if easier:
+                easier.demand_full_period(encoding)
             config = line.config or solver_config(self._settings, encoding.ordered)
             line.attempt = _Attempt(name, easier, new_job(encoding, config), encoding.cells)
             line.effort += _ENCODING
@@ -179,8 +177,7 @@ def _cells_per_line(query: BaseQuery, encoding: Encoding) -> float:
     """The unknowns of a line of the scan, which the work grows with exponentially."""
     scan, states = encoding.scan, encoding.cells.literals.shape[-1]
     lines = scan.width if scan.order == "column" else scan.height
-    wrap = query.parsed_wrap if isinstance(query, Query) else None
-    carried = 2 if wrap and wrap.is_torus else 1  # the first lines are met again at the end
+    carried = 2 if query.topology.is_torus else 1  # the first lines are met again at the end
     return carried * encoding.shown / (lines * int(states))
 
 

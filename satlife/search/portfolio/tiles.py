@@ -14,25 +14,23 @@ from satlife.pattern import Cells
 from satlife.query import Query
 from satlife.rules.unknown import RuleRange
 from satlife.search.portfolio.easier import Easier, Ladder, ladders
+from satlife.tuning import SMALLEST_TILE
 from satlife.verify.periodic import read_plane, window
 
-_SMALLEST_TILE = 16
 _SYMMETRIES = Symmetry.C2, Symmetry.C4, Symmetry.D4_ORTHOGONAL, Symmetry.D4_DIAGONAL, Symmetry.D8
 
 
 class _Tile(Easier):
-    def placed(self, cells: Cells, user: Query) -> Cells:
-        return read_plane(self.query, cells, *window(user, 0), 0)[:, np.newaxis]
+    def placed(self, cells: Cells) -> Cells:
+        return read_plane(self.query, cells, *window(self.user, 0), 0)[:, np.newaxis]
 
 
 def periodic_ladders(user: Query) -> list[Ladder]:
-    return ladders(user) if user.on_plane_with_one_rule else wrapped_ladders(user)
-
-
-def wrapped_ladders(user: Query) -> list[Ladder]:
-    """There are none unless the box wraps, and generation 0 determines an answer."""
-    if not user.topology or isinstance(user.parsed_rule, RuleRange):
+    """There are none unless generation 0 determines an answer."""
+    if isinstance(user.parsed_rule, RuleRange):
         return []
+    if not user.topology:
+        return ladders(user)
     found = []
     for symmetry in dict.fromkeys((user.group, *_SYMMETRIES)):
         if set(user.group.elements) <= set(symmetry.elements):
@@ -41,7 +39,7 @@ def wrapped_ladders(user: Query) -> list[Ladder]:
     if not user.position_matters:
         with suppress(InputError):
             inner = replace(user, wrap="", width=user.width - 2, height=user.height - 2)
-            found += [Ladder(_inset(each.rungs), each.folding) for each in ladders(inner)]
+            found += [Ladder(_inset(user, each.rungs), each.folding) for each in ladders(inner)]
     return found
 
 
@@ -51,15 +49,15 @@ def _tiles(user: Query, symmetry: Symmetry) -> Iterator[Easier]:
         [part for part in range(1, size) if joined and size % part == 0] + [size]
         for size, joined in ((user.width, wrap.width), (user.height, wrap.height))
     )
-    sizes = sorted((w * h, w, h) for w in widths for h in heights if w * h >= _SMALLEST_TILE)
+    sizes = sorted((w * h, w, h) for w in widths for h in heights if w * h >= SMALLEST_TILE)
     for _, width, height in sizes[-1:] if user.position_matters else sizes:
         try:
             tile = replace(user, width=width, height=height, symmetry=str(symmetry))
         except InputError:
             continue
         if tile != user and all(tile.topology.fold(*period) == (0, 0) for period in wrap.periods):
-            yield _Tile(tile)
+            yield _Tile(user, tile)
 
 
-def _inset(rungs: Iterator[Easier]) -> Iterator[Easier]:
-    return (rung._replace(left=rung.left + 1, top=rung.top + 1) for rung in rungs)
+def _inset(user: Query, rungs: Iterator[Easier]) -> Iterator[Easier]:
+    return (rung._replace(user=user, left=rung.left + 1, top=rung.top + 1) for rung in rungs)
