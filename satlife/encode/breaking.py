@@ -16,6 +16,7 @@ MIRROR = "flip-canonical"
 FIRST_GENERATION = "front's first generation"
 FURTHER_BACK = "front further back"
 GENERATIONS = "canonical generation"
+NOT_ASKED = "--no-breaking or --placements asks for every placement"
 
 
 def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
@@ -45,9 +46,15 @@ def image(
     return np.where(t < query.period, problem.sites(u, v, t % query.period), repeated)
 
 
-def note_no_breaking(problem: Problem, why: str) -> None:
+def require_occupied(problem: Problem, purpose: str, x: Sites, y: Sites, generations: int) -> None:
+    """One of these cells, in one of the first generations."""
+    sites = problem.sites(x[:, None], y[:, None], np.arange(generations)).ravel()
+    problem.conditions.append(lambda v: v.formula.clause(purpose, v.occupied(sites).tolist()))
+
+
+def note_no_breaking(problem: Problem) -> None:
     names = (GENERATIONS, FRONT, FIRST_GENERATION, FURTHER_BACK, MIRROR)
-    problem.notes += [Note(name, False, why) for name in names]
+    problem.notes += [Note(name, False, NOT_ASKED) for name in names]
 
 
 def usable_starts(problem: Problem, query: Query, nears_an_edge: bool) -> range:
@@ -106,11 +113,9 @@ def _add_front(
         Note(FIRST_GENERATION, not (no_start or line), no_start or (further if line else claim)),
         Note(FURTHER_BACK, line > 0, claim if line else no_start or slow),
     ]
-    if no_slide:
-        return
-    front = scan.depth(x, y) == line
-    sites = problem.sites(x[front, None], y[front, None], np.arange(generations))
-    problem.conditions.append(lambda v: v.formula.clause(FRONT, v.occupied(sites).ravel().tolist()))
+    if not no_slide:
+        front = scan.depth(x, y) == line
+        require_occupied(problem, FRONT, x[front], y[front], generations)
 
 
 def _speed_toward(query: Query, slide: tuple[int, int]) -> int | None:

@@ -1,4 +1,4 @@
-"""Against empty patterns, shorter periods and more symmetry. See encodings/exclusions.md."""
+"""Against shorter periods and more symmetry. See encodings/exclusions.md."""
 
 from __future__ import annotations
 
@@ -15,11 +15,6 @@ from satlife.sat.cnf.comparators import differ_somewhere
 from satlife.sat.cnf.formula import FALSE, Formula, Literals
 
 _MORE_SYMMETRY = "no more symmetry"
-
-
-def exclude_empty(variables: Variables, x: Sites, y: Sites) -> None:
-    occupied = variables.occupied(variables.problem.sites(x, y, 0))
-    variables.formula.clause("not empty", occupied.tolist())
 
 
 def exclude_shorter_periods(variables: Variables, query: Query, x: Sites, y: Sites) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from satlife.encode.breaking import MIRROR
+from satlife.encode.breaking import MIRROR, NOT_ASKED
 from satlife.encode.problem import Note, Problem, Sites, Variables, narrow_scan
 from satlife.geometry import Transform
 from satlife.pattern import transformed
@@ -51,7 +51,7 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
     if mirrors:
         why = f"compared with its image under {' '.join(map(str, mirrors))}"
     elif not settings.breaking:
-        why = "--no-breaking or --placements asks for every placement"
+        why = NOT_ASKED
     problem.notes.append(Note(MIRROR, bool(mirrors), why))
     return problem
 

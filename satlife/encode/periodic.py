@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from satlife.encode import exclusions, wrapped
-from satlife.encode.breaking import add_breaking, note_no_breaking
+from satlife.encode.breaking import add_breaking, note_no_breaking, require_occupied
 from satlife.encode.conditions import add_conditions
 from satlife.encode.direction import choose_scan
 from satlife.encode.problem import Problem
@@ -51,7 +51,7 @@ def lower_periodic(query: Query, settings: Settings) -> Problem:
     add_conditions(problem, query.conditions, problem.sites)
 
     cells = problem.scan.sort(x[inside & first], y[inside & first])
-    problem.conditions.append(lambda v: exclusions.exclude_empty(v, *cells))
+    require_occupied(problem, "not empty", *cells, 1)
     if not query.subperiods:
         problem.conditions.append(lambda v: exclusions.exclude_shorter_periods(v, query, *cells))
     if query.skip_subsymmetry:
@@ -59,5 +59,5 @@ def lower_periodic(query: Query, settings: Settings) -> Problem:
     if settings.breaking:
         (wrapped.add_wrapped_breaking if wrap else add_breaking)(problem, query, *cells)
     else:
-        note_no_breaking(problem, "--no-breaking or --placements asks for every placement")
+        note_no_breaking(problem)
     return problem

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from satlife.encode.problem import Variables
-from satlife.query.population import PopulationBounds
+from satlife.query import BaseQuery
 from satlife.sat.cnf import counters
 from satlife.sat.cnf.formula import Literals
 
@@ -21,7 +21,7 @@ class Objective(NamedTuple):
     best: int
 
 
-def add_bounds(variables: Variables, bounds: PopulationBounds) -> None:
+def add_bounds(variables: Variables, bounds: BaseQuery) -> None:
     formula, rows = variables.formula, _counted(variables, bounds)
     if bounds.min_population:
         for row in rows:
@@ -31,7 +31,7 @@ def add_bounds(variables: Variables, bounds: PopulationBounds) -> None:
         formula.clause(PURPOSE, [count.at_most(most) for count in counts])
 
 
-def add_objective(variables: Variables, bounds: PopulationBounds, objective: Objective) -> Literals:
+def add_objective(variables: Variables, bounds: BaseQuery, objective: Objective) -> Literals:
     """Literals of which number k, if asserted, asks to beat `objective.best` by more than k."""
     formula, rows = variables.formula, _counted(variables, bounds)
     room = rows.shape[1] - objective.best if objective.maximize else objective.best
@@ -50,7 +50,7 @@ def add_objective(variables: Variables, bounds: PopulationBounds, objective: Obj
     return levels
 
 
-def _counted(variables: Variables, bounds: PopulationBounds) -> Literals:
+def _counted(variables: Variables, bounds: BaseQuery) -> Literals:
     """[generation, cell], the cells in search order."""
     problem = variables.problem
     sites = problem.generations.reshape(len(problem.generations), -1)

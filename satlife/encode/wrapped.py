@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from satlife.encode.breaking import FRONT, image, usable_mirrors, usable_starts
+from satlife.encode.breaking import FRONT, image, require_occupied, usable_mirrors, usable_starts
 from satlife.encode.invariance import keeps_constraints
 from satlife.encode.moves import against_slide
 from satlife.encode.problem import Note, Problem, Sites, Variables
@@ -127,10 +127,7 @@ def _add_front(
         return
     # Only the first cell in search order can be brought to the start of time as well.
     early = any_start and (len(sides) == 2 or sides == [scan.order])
-    generations = np.arange(len(query.backgrounds) if early else query.period)
-    where = (
-        "the first cell is occupied" if len(sides) == 2 else f"the first {sides[0]} holds a cell"
-    )
-    problem.notes.append(Note(FRONT, True, f"{where} before generation {len(generations)}"))
-    sites = problem.sites(x[front, None], y[front, None], generations)
-    problem.conditions.append(lambda v: v.formula.clause(FRONT, v.occupied(sites).ravel().tolist()))
+    generations = len(query.backgrounds) if early else query.period
+    where = "cell is occupied" if len(sides) == 2 else f"{sides[0]} holds a cell"
+    problem.notes.append(Note(FRONT, True, f"the first {where} before generation {generations}"))
+    require_occupied(problem, FRONT, x[front], y[front], generations)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, within
 from satlife.geometry.symmetry import Transform
 
 LARGEST_SIDE = 100_000_000
@@ -111,10 +111,8 @@ def parse_suffix(suffix: str) -> Topology:
 
 
 def wrap_of_suffix(suffix: str, width: int, height: int) -> Topology:
-    try:
+    with within(f"cannot use the grid {quoted(':' + suffix)}"):
         grid = parse_suffix(suffix)
-    except InputError as error:
-        raise InputError(f"cannot use the grid {quoted(':' + suffix)}: {error}") from None
     if grid.width not in (0, width) or grid.height not in (0, height):
         raise InputError(
             f"the torus :{grid} is not the size of the {width} x {height} box; make them agree"

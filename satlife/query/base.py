@@ -5,17 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from satlife.errors import InputError
 from satlife.geometry import Topology
-from satlife.query.population import PopulationBounds
+from satlife.query.checks import whole_number
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange, parse_rule_or_range
 from satlife.tuning import UNKNOWN_RULE_WEIGHT
 
 
 @dataclass(frozen=True, kw_only=True)
-class BaseQuery(PopulationBounds):
+class BaseQuery:
     """Only the fields are public. The other members serve the rest of the package."""
 
+    min_population: int = 0
+    max_population: int | None = None
+    population_generation: int | None = None  # where those bounds apply; None: the smallest
     rule: str = "B3/S23"
 
     @cached_property
@@ -61,3 +65,15 @@ class BaseQuery(PopulationBounds):
         """Replace what was given by its tidy form."""
         for name, value in fields.items():
             object.__setattr__(self, name, value)
+
+    def _check_population(self, generations: int) -> None:
+        for name in ("min_population", "max_population", "population_generation"):
+            if (value := getattr(self, name)) is not None:
+                self._store(**{name: whole_number(name.replace("_", " "), value, 0)})
+        least, most, chosen = self.min_population, self.max_population, self.population_generation
+        if most is not None and least > most:
+            raise InputError(f"the least population, {least}, is above the greatest, {most}")
+        if chosen is not None and chosen >= generations:
+            raise InputError(
+                f"there is no generation {chosen} to bound: they run from 0 to {generations - 1}"
+            )

@@ -58,7 +58,5 @@ def _in_bounds(condition: Condition, counted: NDArray[np.bool_]) -> NDArray[np.b
 
 
 def _has_full_period(states: Cells) -> NDArray[np.bool_]:
-    full = np.ones(states.shape[:-1], bool)
-    for shorter in range(1, states.shape[-1]):
-        full &= (np.roll(states, shorter, axis=-1) != states).any(axis=-1)
-    return full
+    shifted = [np.roll(states, shorter, axis=-1) for shorter in range(1, states.shape[-1])]
+    return np.asarray(np.all([(each != states).any(axis=-1) for each in shifted], axis=0))

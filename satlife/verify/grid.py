@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.pattern import Cells, Integers, Pattern, canonical_form
+from satlife.pattern import Cells, Integers, Pattern
 from satlife.query import GridQuery
 from satlife.query.tokens import CONSTANT, FRESH
 from satlife.rules import Rule
 from satlife.simulate.dense import step_interior
+from satlife.verify import parent
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
 from satlife.verify.unknown import Steps
@@ -68,11 +69,7 @@ def labels(query: GridQuery, answers: list[Answer]) -> list[dict[str, str]]:
 
 
 def object_key(query: GridQuery, answer: Answer) -> bytes:
-    """A grid need not repeat, so it is not run."""
-    if not query.is_plain:
-        return answer.phases.tobytes()
-    start = answer.pattern
-    return canonical_form([start.cells], query.parsed_rule.symmetries, start.background)
+    return parent.object_key(query, answer) if query.is_plain else answer.phases.tobytes()
 
 
 def _filled_in(query: GridQuery, cells: Cells) -> Filled:

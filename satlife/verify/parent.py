@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satlife.pattern import Cells, Pattern, canonical_form
-from satlife.query import ParentQuery
+from satlife.query import BaseQuery, ParentQuery
 from satlife.rules import DEAD, Rule
 from satlife.simulate.dense import padded, step_growing
 from satlife.verify.answer import Answer, checked_populations, require
@@ -54,7 +54,8 @@ def labels(query: ParentQuery, answers: list[Answer]) -> list[dict[str, object]]
     return [{"kind": kind, "margin": query.padding}] * len(answers)
 
 
-def object_key(query: ParentQuery, answer: Answer) -> bytes:
+def object_key(query: BaseQuery, answer: Answer) -> bytes:
+    """What need not repeat is not run: only shifts, reflections and turns relate two answers."""
     start = answer.pattern
     return canonical_form([start.cells], query.parsed_rule.symmetries, start.background)
 
