@@ -12,31 +12,39 @@ __version__ = "0.1.2"
 
 __all__ = [
     "Answer",
+    "BaseQuery",
     "GridQuery",
     "InputError",
     "ParentQuery",
     "Pattern",
+    "Progress",
     "Query",
+    "Rule",
     "SatlifeError",
     "SearchTimeout",
     "Settings",
     "SolverError",
+    "Verdict",
     "find",
     "find_all",
     "optimize",
+    "resume",
+    "sweep",
 ]
 
 if TYPE_CHECKING:
     from satlife.errors import InputError, SatlifeError, SearchTimeout, SolverError
     from satlife.pattern import Pattern
-    from satlife.query import GridQuery, ParentQuery, Query, Settings
-    from satlife.search.api import find, find_all, optimize
+    from satlife.query import BaseQuery, GridQuery, ParentQuery, Progress, Query, Settings
+    from satlife.rules import Rule
+    from satlife.search.api import find, find_all, optimize, resume, sweep
+    from satlife.search.sweep.table import Verdict
     from satlife.verify import Answer
 else:
     # Loaded on first use: every worker process imports this file, and most never need numpy.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for home in ("errors", "query", "pattern", "verify", "search.api"):
+            for home in ("errors", "rules", "query", "pattern", "verify", "search.api"):
                 # satlife.query has a module named find, which is not the function.
                 if callable(found := getattr(import_module(f"satlife.{home}"), name, None)):
                     return found

@@ -1,6 +1,6 @@
 """The groups of options that every kind of query shares."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -19,7 +19,7 @@ Timeout = Annotated[
 
 
 @dataclass(frozen=True)
-class Asked:
+class ParsedQuery:
     """A query from the command line."""
 
     query: BaseQuery
@@ -34,21 +34,18 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Wanted:
+class GoalOptions:
     """Which results are asked for. `goal` is None where that depends on the query."""
 
     goal: Goal | None = Goal.FIRST
     limit: int | None = None
 
-    def resolved(self, asked: Asked) -> "Wanted":
-        if asked.preferences.get("minimize") and self.goal in (None, Goal.FIRST):
+    def goal_for(self, parsed: ParsedQuery) -> Goal:
+        if parsed.preferences.get("minimize") and self.goal in (None, Goal.FIRST):
             if self.limit is not None:
                 raise InputError("--limit is for lists, and the config asks for reduce_max")
-            return Wanted(Goal.MINIMIZE)
-        if self.goal is None:
-            matters = asked.query.position_matters
-            return replace(self, goal=Goal.PLACEMENTS if matters else Goal.OBJECTS)
-        return self
+            return Goal.MINIMIZE
+        return self.goal or (Goal.PLACEMENTS if parsed.query.position_matters else Goal.OBJECTS)
 
 
 def given(**options: Any) -> Fields:
@@ -56,19 +53,20 @@ def given(**options: Any) -> Fields:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def check_formats(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise InputError("--json and --csv cannot be used together")
+
+
 def option(panel: str, *names: str, help: str, metavar: str | None = None) -> Any:
     return Option(*names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
-Csv = Annotated[bool, Option("--csv", help="Print a sweep's table as CSV.")]
+Csv = Annotated[bool, Option("--csv", help="Print the table as CSV.")]
 Output = Annotated[
     str | None, option("Results", metavar="FILE", help="Write the results to this file.")
 ]
 StatePath = Annotated[str, Argument(metavar="PATH", help="The file that --state named.")]
-State = Annotated[
-    str | None,
-    option("Long searches", metavar="PATH", help="Keep the progress here, and go on from it."),
-]
 Scheduler = Annotated[
     str | None,
     option("Long searches", metavar="ADDRESS", help="Solve on this Dask scheduler's workers."),
@@ -77,6 +75,17 @@ Proof = Annotated[
     str | None,
     option("Long searches", metavar="DIR", help="Write a DRAT proof of none, or of an optimum."),
 ]
+
+
+def session_options(
+    state: Annotated[
+        str | None,
+        option("Long searches", metavar="PATH", help="Keep the progress here, and go on from it."),
+    ] = None,
+    scheduler: Scheduler = None,
+    proof: Proof = None,
+) -> Fields:
+    return given(state=state, scheduler=scheduler, proof=proof)
 
 
 def population_options(
@@ -183,7 +192,7 @@ def goal_options(
     maximize: Annotated[
         bool, option("Results", "--maximize", help="Find the greatest population.")
     ] = False,
-) -> Wanted:
+) -> GoalOptions:
     flags = {
         Goal.PLACEMENTS: placements,
         Goal.OBJECTS: objects,
@@ -198,5 +207,5 @@ def goal_options(
         if minimize or maximize:
             raise InputError("--limit is for lists; to stop an optimisation early, use --timeout")
     if goals:
-        return Wanted(goals[0], limit)
-    return Wanted(None, limit) if list_all or limit else Wanted()
+        return GoalOptions(goals[0], limit)
+    return GoalOptions(None, limit) if list_all or limit else GoalOptions()

@@ -14,7 +14,8 @@ from satlife.query.constraints.reading import Constraint
 # lower:    (query, settings) -> Problem
 # verifier: a module with the functions of verify.Verifier
 # ladders:  (query) -> list[Ladder], the easier queries for the portfolio, if there are any
-Part = Literal["query", "lower", "verifier", "ladders"]
+# sweep:    a module with the functions of search.sweep.table.Relations, if results imply others
+Part = Literal["query", "lower", "verifier", "ladders", "sweep"]
 
 # Names, not imports: most parts lie in higher layers, and a command loads only those that it uses.
 KINDS: dict[str, dict[Part, str]] = {
@@ -23,6 +24,7 @@ KINDS: dict[str, dict[Part, str]] = {
         "lower": "satlife.encode.periodic:lower_periodic",
         "verifier": "satlife.verify.periodic",
         "ladders": "satlife.search.portfolio.tiles:periodic_ladders",
+        "sweep": "satlife.search.sweep.implied",
     },
     "grid": {
         "query": "satlife.query.grid:GridQuery",

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
 
 from satlife.errors import InputError, quoted
 from satlife.query.checks import one_of, whole_number
 
-ENCODINGS = ("sums", "direct", "tree")
-ORDERS = ("automatic", "row", "column", "diagonal")
-CHOICES = ("dead", "alive", "random")
-BRANCHINGS = ("ordered", "native")
+EncodingName = Literal["sums", "direct", "tree"]
+Order = Literal["automatic", "row", "column", "diagonal"]
+Choice = Literal["dead", "alive", "random"]
+Branching = Literal["ordered", "native"]
+ENCODINGS, ORDERS = get_args(EncodingName), get_args(Order)
 MAX_CELLS = 1_000_000
 MOST_JOBS = 1024
+
+
+class Progress(NamedTuple):
+    seconds: float
+    fraction: float  # of the work: an estimate
+    seconds_left: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,18 +30,22 @@ class Settings:
     """The options of the same names in docs/find.md. None leaves the choice to satlife."""
 
     solver: str | None = None
-    branching: str | None = None
-    encoding: str = "sums"
+    branching: Branching | None = None
+    encoding: EncodingName = "sums"
     breaking: bool = True
-    order: str = "automatic"
-    choose: str | None = None
+    order: Order = "automatic"
+    choose: Choice | None = None
     jobs: int | None = None
     seed: int = 0
     timeout: float | None = None
     max_cells: int = MAX_CELLS
+    state: str | os.PathLike[str] | None = None
+    proof: str | os.PathLike[str] | None = None
+    scheduler: str | None = None
+    on_progress: Callable[[Progress], object] | None = None
 
     def __post_init__(self) -> None:
-        order = "automatic" if self.order == "auto" else self.order
+        order = "automatic" if str(self.order) == "auto" else self.order
         tidy: dict[str, object] = {
             "encoding": one_of("encoding", self.encoding, ENCODINGS),
             "order": one_of("search order", order, ORDERS),
@@ -39,15 +53,24 @@ class Settings:
             "max_cells": whole_number("the limit on cells", self.max_cells, 1),
         }
         if self.choose is not None:
-            tidy["choose"] = one_of("first state", self.choose, CHOICES)
+            tidy["choose"] = one_of("first state", self.choose, get_args(Choice))
         if self.branching is not None:
-            tidy["branching"] = one_of("branching", self.branching, BRANCHINGS)
+            tidy["branching"] = one_of("branching", self.branching, get_args(Branching))
         if self.jobs is not None and whole_number("the number of jobs", self.jobs, 1) > MOST_JOBS:
             raise InputError(f"the number of jobs must be at most {MOST_JOBS}, not {self.jobs}")
         if self.timeout is not None and not (
             isinstance(self.timeout, int | float) and self.timeout > 0
         ):
             raise InputError(f"the time-out must be above 0 seconds, not {quoted(self.timeout)}")
+        path = str, os.PathLike
+        kinds = {"state": path, "proof": path, "scheduler": str, "on_progress": Callable}
+        for name, kind in kinds.items():
+            if not ((value := getattr(self, name)) is None or isinstance(value, kind)):  # type: ignore[arg-type]
+                raise InputError(f"the setting {name} cannot be {quoted(value)}")
+            if isinstance(value, os.PathLike):
+                tidy[name] = os.fspath(value)
+        if self.state in ("", "-"):
+            raise InputError("--state needs the name of a file")
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
 

@@ -19,7 +19,7 @@ class Deadline:
             raise InputError(f"the time-out must be more than 0 seconds, not {seconds}")
         self._seconds = seconds
         self._start = time.monotonic()
-        self.on_check: Callable[[], None] = lambda: None  # for signs of life during long work
+        self.on_check: Callable[[], object] = lambda: None  # for signs of life during long work
 
     def within(self, seconds: float | None) -> Deadline:
         """One that starts now, and ends after this long or with this one."""

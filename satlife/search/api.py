@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+import logging
+import os
+from collections.abc import Generator, Iterable
 from contextlib import closing
+from dataclasses import replace
+from typing import Any
 
 from satlife.errors import InputError, quoted
 from satlife.query import BaseQuery, Settings
-from satlife.sat.workers.local import Pool
 from satlife.search.goal import Goal
-from satlife.search.loop import Search
-from satlife.search.plan import check_request, job_count
+from satlife.search.request import Item, Request
+from satlife.search.session import Session, check, resumed
+from satlife.search.sweep.table import Sweep, Verdict
 from satlife.verify import Answer
+
+_notify = logging.getLogger("satlife").warning
 
 
 def find(query: BaseQuery, settings: Settings | None = None) -> Answer | None:
@@ -19,8 +25,7 @@ def find(query: BaseQuery, settings: Settings | None = None) -> Answer | None:
 
     Raises SearchTimeout or SolverError if the search ends undecided.
     """
-    with closing(_answers(query, settings, Goal.FIRST)) as answers:
-        return next(answers, None)
+    return next(iter(list(_answers(_request([query], settings, Goal.FIRST)))), None)
 
 
 def find_all(
@@ -32,29 +37,68 @@ def find_all(
     """
     if placements is None:
         placements = isinstance(query, BaseQuery) and query.position_matters
-    return _answers(query, settings, Goal.PLACEMENTS if placements else Goal.OBJECTS)
+    return _answers(_request([query], settings, Goal.PLACEMENTS if placements else Goal.OBJECTS))
 
 
 def optimize(
     query: BaseQuery, settings: Settings | None = None, *, maximize: bool = False
 ) -> Generator[Answer, None, None]:
     """Ever smaller (or larger) answers. If it ends without raising, the last one is optimal."""
-    return _answers(query, settings, Goal.MAXIMIZE if maximize else Goal.MINIMIZE)
+    return _answers(_request([query], settings, Goal.MAXIMIZE if maximize else Goal.MINIMIZE))
 
 
-def _answers(query: BaseQuery, given: Settings | None, goal: Goal) -> Generator[Answer, None, None]:
-    settings = Settings() if given is None else given
-    if not isinstance(query, BaseQuery):
-        raise InputError(f"expected a query, such as Query(16, 5, 3, 0, 1), not {quoted(query)}")
-    if not isinstance(settings, Settings):
+def sweep(
+    queries: Iterable[BaseQuery],
+    settings: Settings | None = None,
+    *,
+    timeout_each: float | None = None,
+) -> Generator[Verdict, None, None]:
+    """A verdict on each query, cheapest first. One that another's implies is not searched."""
+    Settings(timeout=timeout_each)  # checks it
+    if not (listed := list(queries) if isinstance(queries, Iterable) else []):
+        raise InputError("expected a list of queries, with at least one")
+    return _verdicts(_request(listed, settings, Goal.FIRST, True, None, timeout_each))
+
+
+def resume(
+    state: str | os.PathLike[str], settings: Settings | None = None
+) -> Generator[Any, None, None]:
+    """The answers of a saved search, or the verdicts of a saved sweep: the earlier ones first.
+
+    Each setting that is not at its default replaces the stored one.
+    """
+    request = resumed(replace(_settings(settings), state=state), _notify)
+    check(request)
+    return _verdicts(request) if request.is_sweep else _answers(request)
+
+
+def _settings(given: Settings | None) -> Settings:
+    if not isinstance(given, Settings | None):
         raise InputError(f"expected settings, such as Settings(timeout=60), not {quoted(given)}")
-    check_request(query, settings)  # now, not when the first answer is asked for
+    return given or Settings()
 
-    def answers() -> Generator[Answer, None, None]:
-        with Pool(job_count(settings)) as pool:
-            pool.warm_up(0)
-            with closing(Search(query, settings, goal, pool).batches()) as batches:
-                for batch in batches:
-                    yield from batch
 
-    return answers()
+def _request(queries: list[BaseQuery], given: Settings | None, goal: Goal, *rest: Any) -> Request:
+    """Checked now, not when the first answer is asked for."""
+    for each in queries:
+        if not isinstance(each, BaseQuery):
+            raise InputError(f"expected a query, such as Query(16, 5, 3, 0, 1), not {quoted(each)}")
+    items = (Item(query, {"query": n} if rest else {}) for n, query in enumerate(queries, 1))
+    check(request := Request(tuple(items), goal, _settings(given), *rest))
+    return request
+
+
+def _answers(request: Request) -> Generator[Answer, None, None]:
+    with closing(Session(request, _notify)) as session, closing(session.batches()) as batches:
+        for batch in batches:
+            yield from batch
+
+
+def _verdicts(request: Request) -> Generator[Verdict, None, None]:
+    table = Sweep(request)
+    with closing(Session(request, _notify)) as session:
+        yield from (table.verdicts[item] for item in session.decide(table, lambda _: None))
+        yield from (table.verdicts[item] for item in table.infer_rest())
+        if undecided := table.cheapest_first():
+            session.deadline.check()
+        yield from (table.verdicts[item] for item in undecided)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from satlife.errors import SolverError
-from satlife.query import BaseQuery, Settings
+from satlife.query import BaseQuery, Progress, Settings
 from satlife.sat.deadline import Deadline
 from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
@@ -24,12 +24,6 @@ if TYPE_CHECKING:
 
 _TICK = 0.2
 _TICK_BESIDE_PROVER = 0.02  # its outcome cannot end a wait for the workers
-
-
-class Progress(NamedTuple):
-    seconds: float
-    fraction: float  # of the work: an estimate
-    seconds_left: float | None
 
 
 class Search:

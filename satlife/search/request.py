@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,8 @@ from satlife.search.goal import Goal
 
 CNF, DRAT = "query.cnf", "proof.drat"  # in the directory of a proof
 Label = dict[str, int | str | None]  # what a sweep can vary, and its value for one query
+_OF_ONE_RUN = "state", "proof", "scheduler", "on_progress"  # the proof is stored apart
+_STORED = [field.name for field in fields(Settings) if field.name not in _OF_ONE_RUN]
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,6 @@ class Request:
     is_sweep: bool = False
     limit: int | None = None
     timeout_each: float | None = None
-    proof: str | None = None
 
     @property
     def query(self) -> BaseQuery:
@@ -41,21 +42,27 @@ class Request:
         assert query is not None and not self.is_sweep
         return query
 
+    @property
+    def state(self) -> str | None:
+        return None if self.settings.state is None else str(self.settings.state)
+
     @cached_property
     def axes(self) -> list[str]:
         """The names that tell a sweep's items apart."""
         labels = [item.label for item in self.items]
         varied = [name for name in labels[0] if len({label[name] for label in labels}) > 1]
-        return varied or ["width", "height"]
+        sizes: list[str] = [name for name in ("width", "height") if name in labels[0]]
+        return varied or sizes or list(labels[0])
 
     def proof_directory(self, item: int) -> str | None:
-        if not (self.proof and self.is_sweep):
-            return self.proof
+        proof = None if self.settings.proof is None else str(self.settings.proof)
+        if not (proof and self.is_sweep):
+            return proof
         label = self.items[item].label
         words = "-".join(f"{axis}-{label[axis]}" for axis in self.axes)
         # The number keeps apart what the file system would not: D2- and D2|, or two long rules.
         name = f"{item + 1}-{re.sub('[^A-Za-z0-9_]+', '-', words)[:80].rstrip('-')}"
-        return os.path.join(self.proof, name)
+        return os.path.join(proof, name)
 
     def difference(self, other: Request) -> str | None:
         """How this asks for other answers than `other` does. Settings make no difference."""
@@ -84,11 +91,14 @@ class Request:
         return {
             "items": items,
             "goal": self.goal.value,
-            "settings": {**asdict(self.settings), "timeout": None},
+            "settings": {
+                **{name: getattr(self.settings, name) for name in _STORED},
+                "timeout": None,
+            },
             "sweep": self.is_sweep,
             "limit": self.limit,
             "timeout_each": self.timeout_each,
-            "proof": self.proof,
+            "proof": self.settings.proof,
         }
 
     @staticmethod
@@ -97,7 +107,7 @@ class Request:
             Item(item["query"] and query_from_json(item["query"]), item["label"], item["refusal"])
             for item in data["items"]
         )
-        known = {field.name for field in fields(Settings)}
-        settings = Settings(**{k: v for k, v in data["settings"].items() if k in known})
-        rest = data["sweep"], data["limit"], data["timeout_each"], data["proof"]
+        stored = {name: value for name, value in data["settings"].items() if name in _STORED}
+        settings = Settings(**stored, proof=data["proof"])
+        rest = data["sweep"], data["limit"], data["timeout_each"]
         return Request(items, Goal(data["goal"]), settings, *rest)

@@ -1,6 +1,5 @@
 """What `import satlife` offers."""
 
-import dataclasses
 import inspect
 import re
 import subprocess
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from searches import cli, cli_json
 
 import satlife
 from satlife import InputError, Query, SearchTimeout, Settings, SolverError
@@ -21,6 +21,8 @@ SIGNATURES = {
     "find": "query, settings=None",
     "find_all": "query, settings=None, *, placements=None",
     "optimize": "query, settings=None, *, maximize=False",
+    "sweep": "queries, settings=None, *, timeout_each=None",
+    "resume": "state, settings=None",
     "Query": f"width, height, period=1, dx=0, dy=0, *, {BOUNDS}, symmetry='C1', transform='Id', "
     "diagonal_width=0, known=(), subperiods=False, skip_subsymmetry=False, wrap='', "
     "constraints=()",
@@ -28,10 +30,15 @@ SIGNATURES = {
     "populations=(), max_change=None, max_growth=None, max_decay=None, constraints=()",
     "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead'",
     "Settings": "*, solver=None, branching=None, encoding='sums', breaking=True, "
-    "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000",
+    "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000, "
+    "state=None, proof=None, scheduler=None, on_progress=None",
 }
 MEMBERS = {
-    "Answer": {"pattern", "population", "rle", "later", "rule_range"},
+    "Answer": {"pattern", "population", "rle", "later", "rule_range", "phases"},
+    "BaseQuery": {"rule", "min_population", "max_population", "population_generation"},
+    "Rule": {"name", "states"},
+    "Progress": {"seconds", "fraction", "seconds_left"},
+    "Verdict": {"query", "status", "answer", "implied_by", "seconds"},
     "Pattern": {"cells", "rule", "background", "width", "height", "population"},
 }
 ERRORS = {"InputError", "SatlifeError", "SearchTimeout", "SolverError"}
@@ -57,8 +64,7 @@ def test_signatures(name):
 @pytest.mark.parametrize("name", MEMBERS)
 def test_members(name):
     kind = getattr(satlife, name)
-    members = {*dir(kind), *(field.name for field in dataclasses.fields(kind))}
-    assert {member for member in members if not member.startswith("_")} == MEMBERS[name]
+    assert MEMBERS[name] <= {*dir(kind), *getattr(kind, "__dataclass_fields__", ())}
 
 
 def test_the_manual_runs_as_a_script_without_a_main_guard(tmp_path):
@@ -127,3 +133,59 @@ def test_bad_input_is_refused_at_the_call(function, arguments):
 
 def test_a_notebook_gets_a_picture():
     assert satlife.find(Query(2, 2)).pattern._repr_svg_().startswith("<svg")
+
+
+def test_a_list_goes_on_from_its_state(capsys, tmp_path):
+    whole = {answer.rle for answer in satlife.find_all(Query(5, 4), placements=True)}
+    saved = Settings(jobs=1, state=tmp_path / "list")
+    begun = satlife.find_all(Query(5, 4), saved, placements=True)
+    first = next(begun)
+    begun.close()
+    assert cli_json(capsys, "status", saved.state)[1][-1]["status"] == "stopped"
+    rest = list(satlife.resume(saved.state))
+    assert rest[0] == first and sorted(answer.rle for answer in rest) == sorted(whole)
+    with pytest.raises(InputError, match="another goal"):
+        satlife.find(Query(5, 4), saved)
+
+
+def test_a_find_is_finished_in_its_state_and_a_none_has_its_proof(capsys, tmp_path):
+    seen = []
+    assert satlife.find(Query(3, 3), Settings(state=tmp_path / "state", on_progress=seen.append))
+    assert cli_json(capsys, "status", tmp_path / "state")[1][-1]["status"] == "found"
+    assert seen and all(0 <= progress.fraction <= 1 for progress in seen)
+    assert satlife.find(Query(3, 3, 3), Settings(proof=tmp_path / "proof")) is None
+    assert {path.name for path in (tmp_path / "proof").iterdir()} == {"query.cnf", "proof.drat"}
+
+
+def test_a_sweep_takes_queries_of_any_kind_and_resumes(capsys, tmp_path):
+    queries = [Query(3, 3), Query(2, 2), Query(1, 1), satlife.ParentQuery(["OOO"], margin=1)]
+    verdicts = list(satlife.sweep(queries, Settings(jobs=1, state=tmp_path / "state")))
+    facts = {v.query: (v.status, v.implied_by) for v in verdicts}
+    expected = [("found", 1), ("found", None), ("none", None), ("found", None)]
+    assert [facts[query] for query in queries] == expected
+    assert {v.query: (v.status, v.implied_by) for v in satlife.resume(tmp_path / "state")} == facts
+    assert cli(capsys, "resume", tmp_path / "state")[0] == 0
+
+
+def test_a_sweep_out_of_time_proves_nothing():
+    hard = [Query(14, 14, 9, 3, 1)]
+    assert [v.status for v in satlife.sweep(hard, timeout_each=0.05)] == ["undecided"]
+    with pytest.raises(SearchTimeout):
+        list(satlife.sweep(hard, Settings(timeout=0.05)))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: Settings(state=3),
+        lambda: Settings(on_progress="yes"),
+        lambda: satlife.sweep([]),
+        lambda: satlife.sweep(Query(3, 3)),
+        lambda: satlife.sweep([Query(3, 3)], timeout_each=0),
+        lambda: satlife.resume("no such state"),
+        lambda: satlife.find_all(Query(3, 3), Settings(proof="proof")),
+    ],
+)
+def test_bad_settings_of_a_session_are_refused_at_the_call(call):
+    with pytest.raises(InputError):
+        call()

@@ -10,10 +10,12 @@ import typer
 
 from satlife.cli.compose import compose
 from satlife.cli.options import (
-    Asked,
+    Csv,
     Fields,
-    Wanted,
+    GoalOptions,
+    ParsedQuery,
     branching_options,
+    check_formats,
     encoding_options,
     goal_options,
     option,
@@ -37,16 +39,16 @@ _BREAKING = {"on": [True], "off": [False], "both": [True, False]}
 def compare(read_query: Callable[..., Any]) -> Callable[..., None]:
     return compose(
         _compare,
-        asked=read_query,
-        wanted=goal_options,
+        parsed=read_query,
+        goals=goal_options,
         coding=encoding_options,
         branching=branching_options,
     )
 
 
 def _compare(
-    asked: Any,
-    wanted: Wanted,
+    parsed: Any,
+    goals: GoalOptions,
     coding: Fields,
     branching: Fields,
     solvers: Annotated[
@@ -66,7 +68,7 @@ def _compare(
         float, option("Comparison", metavar="SECONDS", help="For each run; by default 60.")
     ] = 60,
     as_json: Json = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_csv: Csv = False,
 ) -> None:
     """Compare solvers, encodings and symmetry breaking on a query or a CNF file.
 
@@ -78,20 +80,19 @@ def _compare(
     """
     from satlife.search.trial import run_trial
 
-    if as_json and as_csv:
-        raise InputError("--json and --csv cannot be used together")
-    if wanted.limit:
+    check_formats(as_json, as_csv)
+    if goals.limit:
         raise InputError("--limit is not for compare: lists are compared whole")
-    if isinstance(asked, Asked):
-        subject, base = asked.query, asked.settings(coding, branching, {"timeout": timeout})
-        goal = wanted.resolved(asked).goal or Goal.FIRST
+    if isinstance(parsed, ParsedQuery):
+        subject, base = parsed.query, parsed.settings(coding, branching, {"timeout": timeout})
+        goal = goals.goal_for(parsed)
         check_request(subject, replace(base, branching=None))
-    elif encodings or breaking or wanted != Wanted() or coding != {"breaking": True}:
+    elif encodings or breaking or goals != GoalOptions() or coding != {"breaking": True}:
         raise InputError(
             "a CNF file is solved as it is; encodings, breaking and lists need a query"
         )
     else:
-        subject, base, goal = asked, Settings(timeout=timeout, **branching), Goal.FIRST
+        subject, base, goal = parsed, Settings(timeout=timeout, **branching), Goal.FIRST
     plans = list(_plans(base, solvers, encodings, breaking, repeat))
     if as_csv:
         print(csv_line((*_COLUMNS, "peak_memory")), end="")
@@ -106,7 +107,7 @@ def _compare(
         for plan in plans:
             trial = run_trial(subject, plan, goal, show_progress)
             progress.clear()
-            on_query = isinstance(asked, Asked)
+            on_query = isinstance(parsed, ParsedQuery)
             runs.append(
                 {
                     "solver": plan.solver,
@@ -151,9 +152,8 @@ def _plans(
     ):
         if run == 10_000:
             raise InputError("the number of repeats must be at most 10,000")
-        plan = replace(
-            base, solver=solver, encoding=encoding, breaking=broken, seed=base.seed + run
-        )
+        varied: Fields = {"solver": solver, "encoding": encoding, "breaking": broken}
+        plan = replace(base, **varied, seed=base.seed + run)
         yield replace(plan, solver=chosen_backend(plan).name)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from satlife.cli.compose import compose
 from satlife.cli.options import (
-    Asked,
     Fields,
-    Wanted,
+    GoalOptions,
+    ParsedQuery,
     branching_options,
     encoding_options,
     goal_options,
@@ -16,25 +16,24 @@ from satlife.cli.output import Json
 from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
 from satlife.errors import printable
-from satlife.search.goal import Goal
 from satlife.search.plan import check_request, settings_for, solver_config
 
 
-def explain(read_query: Callable[..., Asked]) -> Callable[..., None]:
+def explain(read_query: Callable[..., ParsedQuery]) -> Callable[..., None]:
     return compose(
         _explain,
-        asked=read_query,
+        parsed=read_query,
         coding=encoding_options,
-        wanted=goal_options,
+        goals=goal_options,
         solving=solver_options,
         branching=branching_options,
     )
 
 
 def _explain(
-    asked: Asked,
+    parsed: ParsedQuery,
     coding: Fields,
-    wanted: Wanted,
+    goals: GoalOptions,
     solving: Fields,
     branching: Fields,
     as_json: Json = False,
@@ -45,13 +44,13 @@ def _explain(
     """
     from satlife.encode.encoder import encode
 
-    goal = wanted.resolved(asked).goal or Goal.FIRST
-    settings = settings_for(goal, asked.settings(coding, solving, branching))
-    check_request(asked.query, settings)
-    encoding = encode(asked.query, settings)
+    goal = goals.goal_for(parsed)
+    settings = settings_for(goal, parsed.settings(coding, solving, branching))
+    check_request(parsed.query, settings)
+    encoding = encode(parsed.query, settings)
     config = solver_config(settings, encoding.ordered)
     how = "ordered" if config.ordered else "native"
-    formula, impossible = encoding.formula, asked.query.impossible
+    formula, impossible = encoding.formula, parsed.query.impossible
     purposes = [
         (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
         for name in formula.variables_by_purpose + formula.clauses_by_purpose

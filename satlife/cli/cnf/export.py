@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Asked, Fields, Wanted, encoding_options, option
+from satlife.cli.options import Fields, GoalOptions, ParsedQuery, encoding_options, option
 from satlife.cli.output import Json, refuse_overwriting, write_file
 from satlife.cli.report import json_line, note
 from satlife.errors import InputError
@@ -14,8 +14,8 @@ from satlife.search.goal import Goal
 from satlife.search.plan import settings_for
 
 
-def export(read_query: Callable[..., Asked]) -> Callable[..., None]:
-    return compose(_export, asked=read_query, coding=encoding_options, wanted=_listing_options)
+def export(read_query: Callable[..., ParsedQuery]) -> Callable[..., None]:
+    return compose(_export, parsed=read_query, coding=encoding_options, goals=_listing_options)
 
 
 def _listing_options(
@@ -27,17 +27,17 @@ def _listing_options(
         bool, Option("-R", "--minimize", "--reduce", "--maximize", hidden=True)
     ] = False,
     choose: Annotated[str | None, Option("-c", "--choose", hidden=True)] = None,
-) -> Wanted:
+) -> GoalOptions:
     """The hidden ones are for a command line that was written for `find`."""
     if optimum:
         raise InputError("a CNF file cannot ask for an optimum; give -m or --min-population")
-    return Wanted(Goal.PLACEMENTS if placements else None if list_all else Goal.FIRST)
+    return GoalOptions(Goal.PLACEMENTS if placements else None if list_all else Goal.FIRST)
 
 
 def _export(
-    asked: Asked,
+    parsed: ParsedQuery,
     coding: Fields,
-    wanted: Wanted,
+    goals: GoalOptions,
     output: Annotated[
         str | None,
         Option(metavar="F.cnf", help="By default standard output; .gz and .xz are compressed."),
@@ -57,10 +57,10 @@ def _export(
 
     if as_json and output in (None, "-"):
         raise InputError("--json and the CNF both need standard output; give --output FILE")
-    refuse_overwriting(output, asked.files)
-    settings = settings_for(wanted.resolved(asked).goal or Goal.FIRST, asked.settings(coding))
-    encoding = encode(asked.query, settings)
-    write_file(output, query_dimacs(asked.query, encoding))
+    refuse_overwriting(output, parsed.files)
+    settings = settings_for(goals.goal_for(parsed), parsed.settings(coding))
+    encoding = encode(parsed.query, settings)
+    write_file(output, query_dimacs(parsed.query, encoding))
     variables, clauses = encoding.formula.variable_count, encoding.formula.clause_count
     if as_json:
         print(json_line("cnf", file=output, variables=variables, clauses=clauses), end="")

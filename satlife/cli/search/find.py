@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Asked, Fields, given, option, population_options
+from satlife.cli.options import Fields, ParsedQuery, given, option, population_options
 from satlife.cli.search.command import search_command
 from satlife.errors import InputError
 from satlife.query import Query
@@ -86,7 +86,7 @@ def _read(
     ] = False,
     *,
     bounds: Fields,
-) -> Asked:
+) -> ParsedQuery:
     """Find a still life, oscillator or spaceship in a box, or prove that there is none.
 
     \b
@@ -127,7 +127,7 @@ def _read(
         from satlife.formats.constraints import with_constraints
 
         query = with_constraints(query, constraints)
-    return Asked(query, (known, constraints, config), preferences)
+    return ParsedQuery(query, (known, constraints, config), preferences)
 
 
 read_query = compose(_read, bounds=population_options)

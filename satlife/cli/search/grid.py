@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Asked, Fields, given, option, population_options
+from satlife.cli.options import Fields, ParsedQuery, given, option, population_options
 from satlife.cli.report import note
 from satlife.cli.search.command import search_command
 from satlife.errors import InputError, quoted
@@ -95,7 +95,7 @@ def _read(
     *,
     relations: Fields,
     bounds: Fields,
-) -> Asked:
+) -> ParsedQuery:
     """Fill in a grid of cells and variables, as Logic Life Search writes it.
 
     \b
@@ -124,7 +124,7 @@ def _read(
     query = GridQuery(cells, rule=rule, background=tile, **relations, **bounds)
     if constraints is not None:
         query = with_constraints(query, constraints)
-    return Asked(query, (file, background, constraints))
+    return ParsedQuery(query, (file, background, constraints))
 
 
 def _two_generations(text: str) -> tuple[int, int]:

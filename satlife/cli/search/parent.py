@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Asked, Fields, option, population_options
+from satlife.cli.options import Fields, ParsedQuery, option, population_options
 from satlife.cli.report import note
 from satlife.cli.search.command import search_command
 from satlife.errors import InputError
@@ -42,7 +42,7 @@ def _read(
     ] = None,
     *,
     bounds: Fields,
-) -> Asked:
+) -> ParsedQuery:
     """Find a pattern that becomes the given one, or prove that it is a Garden of Eden.
 
     \b
@@ -76,7 +76,7 @@ def _read(
             f"{name} was saved in generation {saved.drawing.generation}, when the background is "
             "not as in generation 0; run it on until it is, or use --outside free"
         )
-    return Asked(query, (file,))
+    return ParsedQuery(query, (file,))
 
 
 read_query = compose(_read, bounds=population_options)

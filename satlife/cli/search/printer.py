@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
-from satlife.cli.report import Exit, json_line, note
+from satlife.cli.report import Exit, json_line, note, summarise
 from satlife.formats.rle import write_rle
-from satlife.query import BaseQuery
+from satlife.query import BaseQuery, Progress
 from satlife.search.goal import Goal
 from satlife.simulate.label import describe
 from satlife.verify import Answer, labels
 from satlife.view.picture import text_picture
 from satlife.view.progress import ProgressLine
-
-if TYPE_CHECKING:
-    from satlife.search.loop import Progress
 
 
 class Printer:
@@ -51,6 +48,10 @@ class Printer:
             found = f"best {self._best}"
         self._progress.update(*progress, found)
 
+    def notify(self, message: str) -> None:
+        self._progress.clear()
+        note(message)
+
     def close(self) -> None:
         self._progress.clear()
 
@@ -61,13 +62,8 @@ class Printer:
             details["reason"] = self._reason
         if self._goal.optimises and self._count:
             details |= {"population": self._best, "optimal": stopped is None}
-        if self._as_json:
-            status = outcome.name.lower()
-            self._stream.write(json_line("summary", status=status, count=self._count, **details))
-            self._stream.flush()
-        elif message := self._last_words(outcome):
-            note(message)
-        return outcome
+        words = self._last_words(outcome)
+        return summarise(outcome, self._as_json, words, self._stream, count=self._count, **details)
 
     @property
     def _reason(self) -> str | None:

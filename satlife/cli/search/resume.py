@@ -1,6 +1,5 @@
 """satlife resume: go on with a search or a sweep from its state."""
 
-from contextlib import closing
 from dataclasses import replace
 from typing import Annotated
 
@@ -14,16 +13,16 @@ from satlife.cli.options import (
     Proof,
     Scheduler,
     StatePath,
-    given,
     option,
     solver_options,
 )
 from satlife.cli.output import Json
 from satlife.cli.report import note
 from satlife.cli.search.command import run_search
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError
+from satlife.query import Settings
 from satlife.query.checks import whole_number
-from satlife.sat.solvers.backends import BACKENDS
+from satlife.search.session import resumed
 
 
 def _resume(
@@ -44,32 +43,18 @@ def _resume(
     satlife find 30 9 4 1 0 --state ships.db --timeout 60
     satlife resume ships.db
     """
-    from satlife.search.state.saved import State
-
-    with closing(State(path, writing=False)) as state:
-        request = state.request()
-    settings = request.settings
-    if settings.solver and settings.solver.lower() not in BACKENDS and "solver" not in solving:
-        # A state may come from anybody.
-        note(
-            f"The command {quoted(settings.solver)} in the state is not run; "
-            "give it as --solver to use it again."
-        )
-        settings = replace(settings, solver=None)
-    if scheduler is not None:
-        settings = replace(settings, jobs=None)
-    request = replace(request, settings=replace(settings, **solving), **given(proof=proof))
+    request = resumed(Settings(**solving, state=path, scheduler=scheduler, proof=proof), note)
     if limit is not None:
         if not request.goal.lists:
             raise InputError("--limit is for lists, and this state holds none")
         request = replace(request, limit=whole_number("the limit", limit, 0) or None)
     if request.is_sweep:
-        from satlife.cli.search.sweeping import run_sweep
+        from satlife.cli.search.sweep_report import run_sweep
 
-        raise typer.Exit(run_sweep(request, path, scheduler, as_json, as_csv, output))
+        raise typer.Exit(run_sweep(request, as_json, as_csv, output))
     if as_csv:
         raise InputError("--csv is for sweeps, and this state holds a single search")
-    raise typer.Exit(run_search(request, path, scheduler, as_json, output))
+    raise typer.Exit(run_search(request, as_json, output))
 
 
 resume = compose(_resume, solving=solver_options)

@@ -10,16 +10,14 @@ import typer
 
 from satlife.cli.compose import compose
 from satlife.cli.options import (
-    Asked,
     Csv,
     Fields,
     Output,
-    Proof,
-    Scheduler,
-    State,
+    ParsedQuery,
     branching_options,
     encoding_options,
     option,
+    session_options,
     solver_options,
 )
 from satlife.cli.output import Json
@@ -42,7 +40,7 @@ _LEAST = {"width": 1, "height": 1, "period": 1, "dx": -LARGEST_NUMBER, "dy": -LA
 
 
 class _Table(NamedTuple):
-    asked: Asked  # of any one query: they share their files and preferences
+    parsed: ParsedQuery  # of any one query: they share their files and preferences
     items: tuple[Item, ...]
     rules_file: str | None
 
@@ -59,9 +57,8 @@ def _sweep(
     as_json: Json = False,
     as_csv: Csv = False,
     output: Output = None,
-    state: State = None,
-    scheduler: Scheduler = None,
-    proof: Proof = None,
+    *,
+    running: Fields,
 ) -> None:
     """Run `find` over ranges and lists, and print the table: found, none or undecided.
 
@@ -72,14 +69,14 @@ def _sweep(
     A number may be a range (4..9, or 5..13:2 for every second) or a list (4,6,9).
     -r, -s and -t take lists.
     """
-    from satlife.cli.search.sweeping import run_sweep
+    from satlife.cli.search.sweep_report import run_sweep
 
     if timeout_each is not None and not timeout_each > 0:
         raise InputError(f"--timeout-each must be above 0 seconds, not {timeout_each:g}")
-    settings = table.asked.settings(solving, branching, coding)
-    request = Request(table.items, Goal.FIRST, settings, True, None, timeout_each, proof)
-    inputs = *table.asked.files, table.rules_file
-    raise typer.Exit(run_sweep(request, state, scheduler, as_json, as_csv, output, inputs))
+    settings = table.parsed.settings(solving, branching, coding, running)
+    request = Request(table.items, Goal.FIRST, settings, True, None, timeout_each)
+    inputs = *table.parsed.files, table.rules_file
+    raise typer.Exit(run_sweep(request, as_json, as_csv, output, inputs))
 
 
 def _read_table(rules: str | None, **options: Any) -> _Table:
@@ -95,17 +92,17 @@ def _read_table(rules: str | None, **options: Any) -> _Table:
         _check_rule(rule, places.get(rule))
     choices = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     outcomes = [_read_one(options | choice, len(choices)) for choice in choices]
-    asked = next((each for each in outcomes if isinstance(each, Asked)), None)
-    if asked is None:
+    parsed = next((each for each in outcomes if isinstance(each, ParsedQuery)), None)
+    if parsed is None:
         raise InputError(outcomes[0])
-    fixed = _label(asked.query)
+    fixed = _label(parsed.query)
     items = (
         Item(each.query, fixed | choice)
-        if isinstance(each, Asked)
+        if isinstance(each, ParsedQuery)
         else Item(None, fixed | choice, each)
         for choice, each in zip(choices, outcomes, strict=True)
     )
-    return _Table(asked, tuple(items), rules)
+    return _Table(parsed, tuple(items), rules)
 
 
 def _values(axis: str, given: Any) -> list[Any]:
@@ -121,7 +118,7 @@ def _values(axis: str, given: Any) -> list[Any]:
     ]
 
 
-def _read_one(options: Fields, count: int) -> Asked | str:
+def _read_one(options: Fields, count: int) -> ParsedQuery | str:
     """The query, or why this combination makes none."""
     if count > 1 and "-" in options.values():
         raise InputError("a sweep reads its files once for each query; name a file, not -")
@@ -167,4 +164,5 @@ sweep = compose(
     solving=solver_options,
     branching=branching_options,
     coding=encoding_options,
+    running=session_options,
 )

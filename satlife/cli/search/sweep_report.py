@@ -1,23 +1,56 @@
-"""A sweep's results as text, CSV or JSON Lines."""
+"""Running a sweep for a command, and its results as text, CSV or JSON Lines."""
 
 from __future__ import annotations
 
 import os
+import sys
 from collections import Counter
+from collections.abc import Iterable
+from contextlib import closing
 from typing import Any, TextIO
 
-from satlife.cli.report import json_line, note
+from satlife.cli.options import check_formats
+from satlife.cli.output import open_stream
+from satlife.cli.report import Exit, json_line, note
 from satlife.cli.tables import csv_line, text_table
-from satlife.errors import InputError, printable
-from satlife.search.request import DRAT
+from satlife.errors import SearchTimeout, SolverError, printable
+from satlife.query import Progress
+from satlife.search.request import DRAT, Request
+from satlife.search.session import Session
 from satlife.search.sweep.table import Sweep
+from satlife.view.progress import ProgressLine
 
 _RESULT_COLUMNS = "status", "population", "implied_by", "reason", "seconds", "proof", "rle"
 
 
-def check_formats(as_json: bool, as_csv: bool) -> None:
-    if as_json and as_csv:
-        raise InputError("--json and --csv cannot be used together")
+def run_sweep(
+    request: Request,
+    as_json: bool,
+    as_csv: bool,
+    output: str | None,
+    inputs: Iterable[str | None] = (),
+) -> Exit:
+    check_formats(as_json, as_csv)
+    with (
+        closing(Session(request, note)) as session,
+        open_stream(output, [*inputs, request.state]) as stream,
+    ):
+        report = SweepReport(sweep := Sweep(request), as_json, as_csv, stream)
+        session.notify, session.on_progress = report.notify, report.show_progress
+        stopped = Exit.TIMEOUT
+        try:
+            with closing(report):
+                for index in session.decide(sweep, report.begin):
+                    report.show(index)
+        except SearchTimeout:
+            pass
+        except KeyboardInterrupt:
+            stopped = Exit.INTERRUPTED
+        except SolverError:
+            if not as_json:
+                report.finish("failed")  # what was decided before still holds
+            raise
+        return Exit[report.finish(stopped.name.lower()).upper()]
 
 
 class SweepReport:
@@ -26,6 +59,21 @@ class SweepReport:
         self._sweep, self._as_json, self._as_csv, self._stream = sweep, as_json, as_csv, stream
         self._labels = [item.label for item in sweep.request.items]
         self._axes = sweep.request.axes
+        self._progress, self._current = ProgressLine(sys.stderr), 0
+
+    def begin(self, index: int) -> None:
+        self.close()
+        self._progress, self._current = ProgressLine(sys.stderr), index
+
+    def show_progress(self, progress: Progress) -> None:
+        self._progress.update(*progress, self.name(self._current))
+
+    def notify(self, message: str) -> None:
+        self.close()
+        note(message)
+
+    def close(self) -> None:
+        self._progress.clear()
 
     def name(self, index: int) -> str:
         label = self._labels[index]
@@ -33,6 +81,7 @@ class SweepReport:
 
     def show(self, index: int) -> None:
         """An item that has just been decided."""
+        self.close()
         facts, verdict = self._facts(index), self._sweep.verdicts[index]
         if self._as_json:
             self._write(json_line("result", **facts))
@@ -46,9 +95,8 @@ class SweepReport:
     def finish(self, unfinished: str) -> str:
         """Write the rest, and return the status: found, none, or else the word given."""
         sweep = self._sweep
-        for index in sweep.cheapest_first():
-            if sweep.infer(index):  # by a search that came after it
-                self.show(index)
+        for index in sweep.infer_rest():
+            self.show(index)
         counts = Counter(verdict.status for verdict in sweep.verdicts)
         status = unfinished if counts["undecided"] else "found" if counts["found"] else "none"
         for index, verdict in enumerate(sweep.verdicts):
@@ -91,7 +139,8 @@ class SweepReport:
     def _table(self) -> str:
         """The symmetries run across, as people publish them; everything else runs down."""
         axes = self._axes
-        across = "symmetry" if "symmetry" in axes or len(axes) == 1 else axes[-1]
+        by_symmetry = "symmetry" in (axes if len(axes) > 1 else self._labels[0])
+        across = "symmetry" if by_symmetry else axes[-1]
         down = [axis for axis in axes if axis != across]
         rows: dict[tuple[object, ...], dict[str, str]] = {}
         for label, verdict in zip(self._labels, self._sweep.verdicts, strict=True):

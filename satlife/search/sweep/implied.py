@@ -22,6 +22,21 @@ _UNDERSTOOD = {
 }
 
 
+def cost(query: Query) -> tuple[float, float, int]:
+    """The number of unknowns; then the tighter bounds on population."""
+    short, long = sorted((query.width, query.height))
+    if query.banded:
+        short = min(short, 2 * query.diagonal_width - 1)
+    unknowns = (
+        short * long * query.period * (query.parsed_rule.states - 1) / len(query.group.elements)
+    )
+    return unknowns, query.max_population or inf, -query.min_population
+
+
+def family(query: Query) -> object:
+    return query.rule, query.period
+
+
 def carried_over(answer: Answer, source: Query, target: Query) -> Answer | None:
     """The answer of `source` moved into `target`, if the verifier accepts it there."""
     for motion in _embeddings(source, target):
@@ -55,7 +70,7 @@ def _embeddings(narrow: Query, wide: Query) -> Iterator[Motion]:
     into the other's, and bring every map that the other's symmetry asks for."""
     if not (narrow.on_plane_with_one_rule and wide.on_plane_with_one_rule):
         return
-    if (narrow.rule, narrow.period) != (wide.rule, wide.period):
+    if family(narrow) != family(wide):
         return
     for transform in narrow.parsed_rule.symmetries:
         width, height = map(abs, transform(narrow.width, narrow.height))

@@ -3,19 +3,38 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from math import inf
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, Protocol
 
-from satlife.query import Query
+from satlife.query import BaseQuery
+from satlife.query.kinds import part_of
 from satlife.search.request import Request
-from satlife.search.sweep.implied import carried_over, is_special_case
 from satlife.verify import Answer
 
 
+class Relations(Protocol):
+    """How the queries of one kind bear on each other."""
+
+    def cost(self, query: Any) -> tuple[float, ...]:
+        """The least is searched first."""
+
+    def family(self, query: Any) -> object:
+        """Only queries with equal families are compared."""
+
+    def carried_over(self, answer: Answer, source: Any, target: Any) -> Answer | None:
+        """The answer as a verified one of `target`, if it is one."""
+
+    def is_special_case(self, narrow: Any, wide: Any) -> bool:
+        """Whether none in `wide` proves none in `narrow`."""
+
+
 class Verdict(NamedTuple):
-    status: str  # found, none, undecided, or invalid where the combination makes no query
+    """What is known of one query of a sweep. It is invalid if its options make no query."""
+
+    query: BaseQuery | None
+    status: Literal["found", "none", "undecided", "invalid"]
     answer: Answer | None = None
-    implied_by: int | None = None  # the item whose search decided this one too
+    implied_by: int | None = None  # the position of the query whose search decided this one too
     seconds: float | None = None
 
 
@@ -23,50 +42,50 @@ class Sweep:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.verdicts = [
-            Verdict("invalid" if item.query is None else "undecided") for item in request.items
+            Verdict(item.query, "undecided" if item.query else "invalid") for item in request.items
         ]
-        self._searched: dict[tuple[str, int], list[int]] = defaultdict(list)
+        self._searched: dict[object, list[int]] = defaultdict(list)
 
-    def query(self, index: int) -> Query:
-        query = self.request.items[index].query
-        assert isinstance(query, Query)
+    def query(self, index: int) -> BaseQuery:
+        query = self.verdicts[index].query
+        assert query is not None
         return query
 
     def cheapest_first(self) -> list[int]:
         """The items that are undecided."""
-        waiting = (i for i, verdict in enumerate(self.verdicts) if verdict.status == "undecided")
-        return sorted(waiting, key=lambda index: _cost(self.query(index)))
+
+        def cost(index: int) -> tuple[float, ...]:
+            query, relations = self.query(index), self._relations(index)
+            return relations.cost(query) if relations else (query.size,)
+
+        return sorted((i for i, v in enumerate(self.verdicts) if v.status == "undecided"), key=cost)
 
     def decide(self, index: int, answer: Answer | None, seconds: float) -> None:
         """Enter the result of a search that ran to its end."""
-        self.verdicts[index] = Verdict("found" if answer else "none", answer, None, seconds)
-        self._relatives(index).append(index)
+        query = self.query(index)
+        self.verdicts[index] = Verdict(query, "found" if answer else "none", answer, None, seconds)
+        if relations := self._relations(index):
+            self._searched[relations, relations.family(query)].append(index)
 
     def infer(self, index: int) -> bool:
         """Decide the item from those that were searched, if they imply it."""
-        query = self.query(index)
-        for other in self._relatives(index):
+        if not (relations := self._relations(index)):
+            return False
+        query, proves = self.query(index), self.request.settings.proof is not None
+        for other in self._searched[relations, relations.family(query)]:
             if earlier := self.verdicts[other].answer:
-                if answer := carried_over(earlier, self.query(other), query):
-                    self.verdicts[index] = Verdict("found", answer, other)
+                if answer := relations.carried_over(earlier, self.query(other), query):
+                    self.verdicts[index] = Verdict(query, "found", answer, other)
                     return True
             # Where proofs are asked for, each none gets its own.
-            elif self.request.proof is None and is_special_case(query, self.query(other)):
-                self.verdicts[index] = Verdict("none", None, other)
+            elif not proves and relations.is_special_case(query, self.query(other)):
+                self.verdicts[index] = Verdict(query, "none", None, other)
                 return True
         return False
 
-    def _relatives(self, index: int) -> list[int]:
-        query = self.query(index)
-        return self._searched[query.rule, query.period]
+    def infer_rest(self) -> Iterator[int]:
+        """The items that are decided by a search that came after their turn."""
+        return filter(self.infer, self.cheapest_first())
 
-
-def _cost(query: Query) -> tuple[float, float, int]:
-    """The number of unknowns; then the tighter bounds on population."""
-    short, long = sorted((query.width, query.height))
-    if query.banded:
-        short = min(short, 2 * query.diagonal_width - 1)
-    unknowns = (
-        short * long * query.period * (query.parsed_rule.states - 1) / len(query.group.elements)
-    )
-    return unknowns, query.max_population or inf, -query.min_population
+    def _relations(self, index: int) -> Relations | None:
+        return part_of(self.query(index), "sweep")  # type: ignore[no-any-return]

@@ -1,0 +1,157 @@
+"""What a request runs on, and for how long: its workers, its state and its proofs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
+
+from satlife.errors import SearchTimeout, quoted
+from satlife.query.settings import Progress, Settings
+from satlife.sat.deadline import Deadline
+from satlife.sat.solvers.backends import BACKENDS
+from satlife.sat.workers.local import Pool, Workers
+from satlife.search.plan import check_request, job_count
+from satlife.search.request import Request
+
+if TYPE_CHECKING:  # these load numpy, which is to happen while the first worker boots
+    from satlife.search.loop import Search
+    from satlife.search.state.saved import State
+    from satlife.search.sweep.table import Sweep
+    from satlife.verify import Answer
+
+_QUIET_SECONDS = 5  # before a wait for the proof is announced
+
+
+class Session:
+    """All that can be refused is refused here, before any search starts. It must be closed."""
+
+    def __init__(self, request: Request, notify: Callable[[str], None]) -> None:
+        check(request)
+        self.request, self.notify, settings = request, notify, request.settings
+        self.on_progress = settings.on_progress or (lambda _: None)
+        self.deadline = Deadline(settings.timeout)
+        self.search: Search | None = None  # the latest
+        self._workers: Workers
+        with ExitStack() as stack:
+            if settings.scheduler is None:
+                # The prover has a core to itself.
+                size = job_count(settings) - (settings.proof is not None)
+                self._workers = pool = stack.enter_context(Pool(size))
+                if size:
+                    pool.warm_up(0)
+            self._state = None if settings.state is None else self._open_state(stack)
+            if settings.scheduler is not None:
+                from satlife.sat.workers.cluster import Cluster
+
+                cluster = Cluster(settings.scheduler, settings.jobs, lambda text: self.notify(text))
+                self._workers = stack.enter_context(closing(cluster))
+            self.close = stack.pop_all().close
+
+    def batches(
+        self, item: int = 0, deadline: Deadline | None = None
+    ) -> Generator[list[Answer], None, None]:
+        """The answers of one of the request's queries, as `Search.batches` gives them."""
+        from satlife.search.loop import Search
+        from satlife.search.state.journal import Journal
+
+        request, clock = self.request, deadline or self.deadline
+        query, directory = request.items[item].query, request.proof_directory(item)
+        assert query is not None
+        journal = self._state.journal(item, self.notify) if self._state else Journal()
+        journal.wants_short_tasks |= request.settings.scheduler is not None
+        latest, is_announced = Progress(0, 0, None), directory is None
+
+        def report(progress: Progress) -> None:
+            nonlocal latest, is_announced
+            if not is_announced and progress.fraction == 1 and progress.seconds > _QUIET_SECONDS:
+                is_announced = True
+                self.notify("The search is over. Waiting for its proof, which runs on one core.")
+            self.on_progress(latest := progress)
+
+        # The search itself is silent while it encodes.
+        clock.on_check = lambda: self.on_progress(latest._replace(seconds=clock.elapsed()))
+        aim = query, request.settings, request.goal
+        with ExitStack() as stack:
+            prover = None
+            if directory is not None:
+                from satlife.search.proof import Prover
+
+                prover = Prover(*aim, directory, again=self._is_finished(item))
+                stack.callback(prover.close)
+            self.search = Search(
+                *aim,
+                self._workers,
+                deadline=clock,
+                journal=journal,
+                prover=prover,
+                on_progress=report,
+            )
+            yield from self.search.batches()
+
+    def decide(self, sweep: Sweep, on_search: Callable[[int], None]) -> Iterator[int]:
+        """Fill in the table, and give the number of each item as it is decided."""
+        # What is finished costs nothing, and may imply the rest.
+        for item in sorted(sweep.cheapest_first(), key=lambda i: not self._is_finished(i)):
+            if not self._is_finished(item):
+                self.deadline.check()
+            if not sweep.infer(item):
+                on_search(item)
+                deadline = self.deadline.within(self.request.timeout_each)
+                try:
+                    answers = [answer for batch in self.batches(item, deadline) for answer in batch]
+                except SearchTimeout:
+                    continue
+                sweep.decide(item, answers[0] if answers else None, deadline.elapsed())
+            yield item
+
+    def _is_finished(self, item: int) -> bool:
+        """Whether an earlier run saw this search to its end."""
+        return self._state is not None and self._state.journal(item).tally.finished
+
+    def _open_state(self, stack: ExitStack) -> State:
+        from satlife.search.state.saved import State
+
+        settings = self.request.settings
+        state = State(str(settings.state), writing=True, may_be_new=True)
+        stack.callback(state.close)
+        jobs = settings.jobs if settings.scheduler is None else None
+        proof = settings.proof and os.path.abspath(settings.proof)
+        state.adopt(replace(self.request, settings=replace(settings, jobs=jobs, proof=proof)))
+        return state
+
+
+def check(request: Request) -> None:
+    """Refuse what cannot be searched, without taking a process or changing a file."""
+    for index, item in enumerate(request.items):
+        if item.query is not None:
+            check_request(item.query, request.settings)
+            if (directory := request.proof_directory(index)) is not None:
+                from satlife.search.proof import check_directory, check_provable
+
+                check_provable(request.settings, request.goal)
+                check_directory(directory, item.query, request.goal)
+
+
+def resumed(given: Settings, notify: Callable[[str], None]) -> Request:
+    """The request in `given.state`. Each setting that is not at its default replaces its own."""
+    from satlife.search.state.saved import State
+
+    with closing(State(str(given.state), writing=False)) as state:
+        request = state.request()
+    settings = request.settings
+    if settings.solver and settings.solver.lower() not in BACKENDS and given.solver is None:
+        # A state may come from anybody.
+        notify(
+            f"The command {quoted(settings.solver)} in the state is not run; "
+            "give it as --solver to use it again."
+        )
+        settings = replace(settings, solver=None)
+    if given.scheduler is not None:
+        settings = replace(settings, jobs=None)
+    changes = {
+        f.name: value for f in fields(given) if (value := getattr(given, f.name)) != f.default
+    }
+    return replace(request, settings=replace(settings, **changes))
