@@ -33,3 +33,47 @@ COMPARISONS_PER_CELL = 16
 
 # Smaller boxes and tiles hold too little to repay the encoding of an attempt.
 SHORTEST_SIDE, SMALLEST_TILE = 5, 16
+
+# Tasks. They are sized by effort, which unlike time is the same in every run.
+
+SECOND = 6_000_000  # roughly the effort that one core spends in a second
+# A shorter task is mostly overhead, and a longer one holds back answers, splits and the state.
+SHORTEST_TASK, LONGEST_TASK, FEWEST_CONFLICTS = SECOND // 40, SECOND // 2, 100
+MODELS_PER_TASK = 256  # enough for numpy to verify them cheaply
+TICK, TICK_BESIDE_PROVER = 0.2, 0.02  # seconds; a prover's outcome cannot end a wait for workers
+SECONDS_BETWEEN_COMMITS = 0.5  # a commit costs several disk flushes; answers do not wait
+
+# Cubes.
+
+# A probe spots a forced value. A longer one could make the solver drop what it knows of its path.
+PROBE_CONFLICTS = 1
+# When others wait for cubes: the conflicts that make one worth handing on, and worth splitting.
+HAND_ON_PROBE_CONFLICTS, LEAST_SPLIT_AFTER = 10, 20
+MOST_LISTED = 64  # a cube is split before it has more models to block, so each costs the same
+NATIVE_SPLIT = 20 * SECOND  # a solver with its own heuristic loses by an earlier split
+BLIND_CUBES_PER_SLOT = 4  # for solvers that take no budget: most such cubes fall at once
+# These slots put the larger half of a cube aside. More of them would keep a cluster waiting.
+FROM_THE_OTHER_END = slice(1, 8, 2)
+# A waiting cube's cost, over that of its sibling. A live cell leaves far fewer ways to go on.
+SIBLING_RATIO = {"1": 0.1, "0": 1.0}
+TASKS_PER_SECOND = 300  # if each ran its full length; one Dask scheduler can hand out about 600
+SLOTS_PER_SPARE, MOST_SPARES = 8, 8  # most cubes fall at once, so a long task needs spares
+PLENTY = 4  # with this many cubes waiting for each slot, none will go idle soon
+LEAST_SURPLUS, MOST_SURPLUS = 4, 24  # new cubes that end a task: few if many slots wait for them
+
+# Solvers.
+
+# A smaller formula mostly falls at once, and a second copy of a larger one takes much memory.
+PRELOADED_CLAUSES = range(10_000, 1_000_000)
+BLOCKED_BEFORE_RELOAD = 4000  # retired blocking clauses are dead weight; a fresh solver sheds them
+CONFLICTS_BEFORE_RELOAD = 500_000  # CaDiCaL keeps ever more clauses, which slow a backtracker
+CLAUSES_PER_REDUCE_INTERVAL = 600  # dropping learned clauses sweeps the whole formula
+
+# The portfolio.
+
+SHORTEST_TURN = SECOND // 25  # a few times the cost of a switch to another attempt
+ENCODING_EFFORT = SECOND // 80  # charged for each new attempt
+TRIVIAL_CONFLICTS = 100  # after so quick a refutation, the next box is skipped
+LEAST_SHARE, MOST_SHARE = 0.03, 4  # its effort over the others': a none must not pay much for it
+LONG_SEARCH = 1000  # with this many seconds left, it gets as much as they do
+LONG_LINE = 48  # unknown cells in a line, over all generations: many minutes in Life

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from satlife.cli.compose import compose
 from satlife.errors import InputError
 from satlife.query import BaseQuery, Settings
 from satlife.query.checks import whole_number
@@ -77,7 +78,8 @@ Proof = Annotated[
 ]
 
 
-def session_options(
+def _with_session(
+    settings: Fields,
     state: Annotated[
         str | None,
         option("Long searches", metavar="PATH", help="Keep the progress here, and go on from it."),
@@ -85,7 +87,7 @@ def session_options(
     scheduler: Scheduler = None,
     proof: Proof = None,
 ) -> Fields:
-    return given(state=state, scheduler=scheduler, proof=proof)
+    return settings | given(state=state, scheduler=scheduler, proof=proof)
 
 
 def population_options(
@@ -209,3 +211,13 @@ def goal_options(
     if goals:
         return GoalOptions(goals[0], limit)
     return GoalOptions(None, limit) if list_all or limit else GoalOptions()
+
+
+def _merged(solving: Fields, branching: Fields, coding: Fields) -> Fields:
+    return solving | branching | coding
+
+
+settings_options = compose(
+    _merged, solving=solver_options, branching=branching_options, coding=encoding_options
+)
+search_options = compose(_with_session, settings=settings_options)

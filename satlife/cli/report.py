@@ -33,7 +33,7 @@ def summarise(
 ) -> Exit:
     """A command's last line: its facts after the results, or else a message."""
     if as_json:
-        line = json_line("summary", status=outcome.name.lower(), **facts)
+        line = json_line("summary", **{"status": outcome.name.lower(), **facts})
         print(line, end="", file=stream, flush=True)
     elif message:
         note(message)

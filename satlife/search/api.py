@@ -25,7 +25,8 @@ def find(query: BaseQuery, settings: Settings | None = None) -> Answer | None:
 
     Raises SearchTimeout or SolverError if the search ends undecided.
     """
-    return next(iter(list(_answers(_request([query], settings, Goal.FIRST)))), None)
+    answers = list(_answers(_request([query], settings, Goal.FIRST)))  # to its end, for the state
+    return answers[0] if answers else None
 
 
 def find_all(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from satlife import tuning
 from satlife.errors import SolverError
 from satlife.query import BaseQuery, Progress, Settings
 from satlife.sat.deadline import Deadline
@@ -13,7 +14,7 @@ from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
 from satlife.search.choice import choose_strategies
 from satlife.search.goal import Goal
-from satlife.search.plan import check_request, settings_for
+from satlife.search.plan import settings_for
 from satlife.search.results import Results
 from satlife.search.state.journal import Journal
 from satlife.search.strategy import Context, Strategy, shown_estimate
@@ -21,9 +22,6 @@ from satlife.verify import Answer, WrongAnswer
 
 if TYPE_CHECKING:
     from satlife.search.proof import Prover
-
-_TICK = 0.2
-_TICK_BESIDE_PROVER = 0.02  # its outcome cannot end a wait for the workers
 
 
 class Search:
@@ -35,13 +33,11 @@ class Search:
         settings: Settings,
         goal: Goal,
         workers: Workers,
-        *,
         deadline: Deadline | None = None,
         journal: Journal | None = None,
         prover: Prover | None = None,
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
-        check_request(query, settings)
         self._query, self._goal = query, goal
         self._settings = settings_for(goal, settings)
         self._workers, self._on_progress = workers, on_progress
@@ -83,7 +79,7 @@ class Search:
                     self._workers.cancel(slot)
 
     def _run(self) -> Iterator[list[Answer]]:
-        tick = _TICK_BESIDE_PROVER if self._prover else _TICK
+        tick = tuning.TICK_BESIDE_PROVER if self._prover else tuning.TICK
         while all(s.is_open() for s in self._strategies):
             if self._has_enough() or not self._tighten():
                 return
@@ -106,7 +102,7 @@ class Search:
         self._journal.flush()
         while not (prover.is_done or self._has_enough()):
             self._deadline.check()
-            yield from self._attend(prover, _TICK)
+            yield from self._attend(prover, tuning.TICK)
             if self._on_progress:
                 self._on_progress(Progress(self._deadline.elapsed(), 1, None))
 

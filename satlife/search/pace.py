@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import os
 
+from satlife import tuning
 from satlife.encode.encoder import Encoding
 from satlife.sat.tasks import Clauses, Job, Outcome, SolverConfig
-
-SECOND = 6_000_000  # roughly the effort that one core spends in a second
-_FEWEST_CONFLICTS = 100
 
 
 class Pace:
@@ -24,8 +22,8 @@ class Pace:
 
     def conflicts_in(self, effort: float) -> int:
         # The constants are a first guess, which the outcomes soon outweigh.
-        rate = (self.conflicts + 300) / (self._effort + SECOND / 100)
-        return max(_FEWEST_CONFLICTS, int(effort * rate))
+        rate = (self.conflicts + 300) / (self._effort + tuning.SECOND / 100)
+        return max(tuning.FEWEST_CONFLICTS, int(effort * rate))
 
 
 def new_job(encoding: Encoding, config: SolverConfig, clauses: Clauses | None = None) -> Job:

@@ -81,12 +81,7 @@ class Request:
 
     def to_json(self) -> dict[str, Any]:
         items = [
-            {
-                "query": item.query and query_to_json(item.query),
-                "label": item.label,
-                "refusal": item.refusal,
-            }
-            for item in self.items
+            {**vars(item), "query": item.query and query_to_json(item.query)} for item in self.items
         ]
         return {
             "items": items,

@@ -81,14 +81,7 @@ class Session:
 
                 prover = Prover(*aim, directory, again=self._is_finished(item))
                 stack.callback(prover.close)
-            self.search = Search(
-                *aim,
-                self._workers,
-                deadline=clock,
-                journal=journal,
-                prover=prover,
-                on_progress=report,
-            )
+            self.search = Search(*aim, self._workers, clock, journal, prover, report)
             yield from self.search.batches()
 
     def decide(self, sweep: Sweep, on_search: Callable[[int], None]) -> Iterator[int]:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from searches import answers, parse
 
+from satlife import tuning
 from satlife.search import pace
-from satlife.search.cubes import strategy as complete
 from satlife.search.goal import Goal
 
 LINES = (Path(__file__).parents[1] / "data" / "counts.jsonl").read_text().splitlines()
@@ -32,7 +32,7 @@ def test_counts(pool, case):
 @each(CASES[::5])
 def test_counts_when_split_finely_over_three_workers(three_workers, monkeypatch, case):
     monkeypatch.setattr(pace.Pace, "conflicts_in", lambda *_: 3)
-    monkeypatch.setattr(complete, "_MODELS_PER_TASK", 7)
+    monkeypatch.setattr(tuning, "MODELS_PER_TASK", 7)
     query = parse(case["args"])
     assert len(answers(three_workers, query, Goal.PLACEMENTS)) == case["placements"]
     assert len(answers(three_workers, query, Goal.OBJECTS, branching="native")) == case["objects"]

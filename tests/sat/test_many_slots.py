@@ -7,7 +7,7 @@ import pytest
 from random_queries import random_queries
 from searches import answers, parse
 
-from satlife import Settings
+from satlife import Settings, tuning
 from satlife.encode.encoder import encode
 from satlife.sat.solvers import explore
 from satlife.sat.tasks import Cube, Preemption, SolverConfig, Task
@@ -51,9 +51,9 @@ class Crowd:
 
 @pytest.fixture
 def fine_splits(monkeypatch):
-    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: max(1, int(40 * e / pace.SECOND)))
-    monkeypatch.setattr(explore, "MOST_LISTED", 1)
-    monkeypatch.setattr(complete, "_MODELS_PER_TASK", 5)
+    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: max(1, int(40 * e / tuning.SECOND)))
+    monkeypatch.setattr(tuning, "MOST_LISTED", 1)
+    monkeypatch.setattr(tuning, "MODELS_PER_TASK", 5)
 
     def with_shortest_turns(*state):
         given = task_budget(*state)
@@ -110,9 +110,9 @@ def test_taking_turns_loses_no_model_and_doubles_none(turn):
 def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
     started, start = [], explore.start_engine
     monkeypatch.setattr(explore, "start_engine", lambda *a: started.append(a) or start(*a))
-    monkeypatch.setattr(explore, "CONFLICTS_BEFORE_RELOAD", -(10**6))
-    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: int(2000 * e / pace.SECOND))
-    given = Budget(cubes=1, own=1, effort=pace.SECOND / 40, split_after=pace.SECOND / 200)
+    monkeypatch.setattr(tuning, "CONFLICTS_BEFORE_RELOAD", -(10**6))
+    monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: int(2000 * e / tuning.SECOND))
+    given = Budget(cubes=1, own=1, effort=tuning.SECOND / 40, split_after=tuning.SECOND / 200)
     monkeypatch.setattr(complete, "task_budget", lambda *_: given)
     assert answers(Crowd(1), parse("7 7 3 0 1"), branching="ordered") == []
     assert len(started) > 3
@@ -131,12 +131,12 @@ def test_both_ends_are_searched_whatever_the_slots_numbers():
 
 def test_a_well_fed_cluster_works_depth_first():
     """Otherwise the open cubes of a long search would grow without bound."""
-    given = task_budget(slots=256, busy=255, waiting=2000, spent=256 * 600 * pace.SECOND)
+    given = task_budget(slots=256, busy=255, waiting=2000, spent=256 * 600 * tuning.SECOND)
     assert (given.own, given.preemption) == (given.cubes, None)
 
 
 def test_idle_slots_do_not_wait_longer_at_the_end_of_a_search_than_at_its_start():
-    first, last = (task_budget(256, busy=3, waiting=2, spent=s * pace.SECOND) for s in (0, 3600))
+    first, last = (task_budget(256, busy=3, waiting=2, spent=s * tuning.SECOND) for s in (0, 3600))
     assert first == last
 
 

@@ -8,9 +8,8 @@ import pytest
 from random_queries import random_queries
 from searches import answers, cli_json, parse
 
-from satlife import Settings
+from satlife import Settings, tuning
 from satlife.sat.tasks import Cube
-from satlife.search import pace
 from satlife.search.cubes.forecast import Forecast
 from satlife.search.cubes.frontier import Frontier
 from satlife.search.goal import Goal
@@ -56,7 +55,7 @@ def test_an_answer_to_an_easier_query_answers_the_users(pool, words):
 
 def test_a_busy_portfolio_changes_no_verdict_and_no_optimum(pool, monkeypatch):
     monkeypatch.setattr(
-        portfolio.Portfolio, "claim", lambda self, _: 2 * (self.effort < pace.SECOND / 9)
+        portfolio.Portfolio, "claim", lambda self, _: 2 * (self.effort < tuning.SECOND / 9)
     )
     for query, expected in random_queries(1000, 20):
         assert bool(answers(pool, query)) == bool(expected)

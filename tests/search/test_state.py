@@ -16,7 +16,7 @@ import pytest
 from processes import children_of, is_gone, wait_until
 from searches import cli, cli_json, parse, start
 
-from satlife import Settings
+from satlife import Settings, tuning
 from satlife.sat.workers.local import Pool
 from satlife.search.cubes import strategy as complete
 from satlife.search.goal import Goal
@@ -96,7 +96,7 @@ def test_a_crash_before_or_after_any_commit(monkeypatch, state, three_workers, w
         write(store, changes)
 
     monkeypatch.setattr(Store, "write", failing)
-    monkeypatch.setattr("satlife.search.state.saved._SECONDS_BETWEEN_COMMITS", 0)
+    monkeypatch.setattr(tuning, "SECONDS_BETWEEN_COMMITS", 0)
     crashed, shown = [True], []
     while crashed:
         crashed, before, shown = [], shown, []

@@ -22,6 +22,7 @@ from satlife.cli.options import (
 )
 from satlife.cli.output import Json
 from satlife.cli.report import Exit, json_line, note, summarise
+from satlife.cli.search.ranges import names
 from satlife.cli.tables import csv_line, text_table
 from satlife.errors import InputError, quoted
 from satlife.query import Settings
@@ -108,20 +109,18 @@ def _compare(
             trial = run_trial(subject, plan, goal, show_progress)
             progress.clear()
             on_query = isinstance(parsed, ParsedQuery)
-            runs.append(
-                {
-                    "solver": plan.solver,
-                    "encoding": plan.encoding if on_query else None,
-                    "breaking": plan.breaking and goal is not Goal.PLACEMENTS if on_query else None,
-                    "seed": plan.seed,
-                    **trial._replace(seconds=round(trial.seconds, 4))._asdict(),
-                }
-            )
+            run = {
+                "solver": plan.solver,
+                "encoding": plan.encoding if on_query else None,
+                "breaking": plan.breaking and goal is not Goal.PLACEMENTS if on_query else None,
+                "seed": plan.seed,
+                **trial._replace(seconds=round(trial.seconds, 4))._asdict(),
+            }
+            runs.append(run)
             if as_json or as_csv:
-                row = [runs[-1][column] for column in (*_COLUMNS, "peak_memory")]
-                print(
-                    json_line("run", **runs[-1]) if as_json else csv_line(row), end="", flush=True
-                )
+                row = [run[column] for column in (*_COLUMNS, "peak_memory")]
+                line = json_line("run", **run) if as_json else csv_line(row)
+                print(line, end="", flush=True)
     except KeyboardInterrupt:
         progress.clear()
         interrupted = True
@@ -139,28 +138,19 @@ def _plans(
 ) -> Iterator[Settings]:
     if breaking is not None and breaking not in _BREAKING:
         raise InputError(f"--breaking takes on, off or both, not {quoted(breaking)}")
+    if whole_number("the number of repeats", repeat, 1) > 10_000:
+        raise InputError("the number of repeats must be at most 10,000")
     able = [name for name, b in BACKENDS.items() if b.ordered or base.branching != "ordered"]
+    named = names("solvers", ",".join(solvers or ["all"]))
     for solver, encoding, broken, run in product(
-        [
-            each
-            for name in _names(solvers or ["all"])
-            for each in (able if name == "all" else [name])
-        ],
-        _names(encodings or [base.encoding]),
+        [each for name in named for each in (able if name == "all" else [name])],
+        names("encodings", ",".join(encodings or [base.encoding])),
         [base.breaking] if breaking is None else _BREAKING[breaking],
-        range(min(whole_number("the number of repeats", repeat, 1), 10_001)),
+        range(repeat),
     ):
-        if run == 10_000:
-            raise InputError("the number of repeats must be at most 10,000")
         varied: Fields = {"solver": solver, "encoding": encoding, "breaking": broken}
         plan = replace(base, **varied, seed=base.seed + run)
         yield replace(plan, solver=chosen_backend(plan).name)
-
-
-def _names(lists: list[str]) -> list[str]:
-    if names := [name.strip() for name in ",".join(lists).split(",") if name.strip()]:
-        return names
-    raise InputError("a list of solvers or encodings is empty; separate the names with commas")
 
 
 def _table(runs: list[Fields]) -> str:

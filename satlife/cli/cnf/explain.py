@@ -3,15 +3,7 @@
 from collections.abc import Callable
 
 from satlife.cli.compose import compose
-from satlife.cli.options import (
-    Fields,
-    GoalOptions,
-    ParsedQuery,
-    branching_options,
-    encoding_options,
-    goal_options,
-    solver_options,
-)
+from satlife.cli.options import Fields, GoalOptions, ParsedQuery, goal_options, settings_options
 from satlife.cli.output import Json
 from satlife.cli.report import json_line
 from satlife.cli.tables import text_table
@@ -20,22 +12,13 @@ from satlife.search.plan import check_request, settings_for, solver_config
 
 
 def explain(read_query: Callable[..., ParsedQuery]) -> Callable[..., None]:
-    return compose(
-        _explain,
-        parsed=read_query,
-        coding=encoding_options,
-        goals=goal_options,
-        solving=solver_options,
-        branching=branching_options,
-    )
+    return compose(_explain, parsed=read_query, goals=goal_options, solving=settings_options)
 
 
 def _explain(
     parsed: ParsedQuery,
-    coding: Fields,
     goals: GoalOptions,
     solving: Fields,
-    branching: Fields,
     as_json: Json = False,
 ) -> None:
     """Show a query's symmetry breaking, scan direction and formula size, without solving.
@@ -45,7 +28,7 @@ def _explain(
     from satlife.encode.encoder import encode
 
     goal = goals.goal_for(parsed)
-    settings = settings_for(goal, parsed.settings(coding, solving, branching))
+    settings = settings_for(goal, parsed.settings(solving))
     check_request(parsed.query, settings)
     encoding = encode(parsed.query, settings)
     config = solver_config(settings, encoding.ordered)
@@ -62,15 +45,8 @@ def _explain(
             json_line("condition", name=n.name, on=n.on, reason=n.why) for n in encoding.notes
         ]
         lines += [json_line("purpose", name=n, variables=v, clauses=c) for n, v, c in purposes]
-        lines += [
-            json_line(
-                "formula",
-                encoding=encoding.method,
-                variables=formula.variable_count,
-                clauses=formula.clause_count,
-                impossible=impossible,
-            )
-        ]
+        size = {"variables": formula.variable_count, "clauses": formula.clause_count}
+        lines += [json_line("formula", encoding=encoding.method, **size, impossible=impossible)]
         print("".join(lines), end="")
         return
     if impossible:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from satlife.errors import InputError
+from satlife.errors import within
 from satlife.formats.text import read_text, source_name
 from satlife.sat.cnf.dimacs import CnfFile, read_dimacs
 
@@ -15,7 +15,5 @@ CnfPath = Annotated[str, Argument(metavar="F.cnf", help="A DIMACS file; it may b
 
 def read_query(file: CnfPath) -> CnfFile:
     text = read_text(file, limit=LARGEST_CNF)
-    try:
+    with within(source_name(file)):
         return read_dimacs(text)
-    except InputError as error:
-        raise InputError(f"{source_name(file)}: {error}") from None

@@ -14,11 +14,8 @@ from satlife.cli.options import (
     GoalOptions,
     Output,
     ParsedQuery,
-    branching_options,
-    encoding_options,
     goal_options,
-    session_options,
-    solver_options,
+    search_options,
 )
 from satlife.cli.output import Json, open_stream
 from satlife.cli.report import Exit, note
@@ -34,28 +31,16 @@ def search_command(read_query: Callable[..., ParsedQuery]) -> Callable[..., None
         parsed: ParsedQuery,
         goals: GoalOptions,
         solving: Fields,
-        branching: Fields,
-        coding: Fields,
         as_json: Json = False,
         output: Output = None,
-        *,
-        running: Fields,
     ) -> None:
-        settings = parsed.settings(solving, branching, coding, running)
+        settings = parsed.settings(solving)
         items = (Item(parsed.query, {}),)
         request = Request(items, goals.goal_for(parsed), settings, limit=goals.limit)
         raise typer.Exit(run_search(request, as_json, output, parsed.files))
 
     command.__doc__ = read_query.__doc__
-    return compose(
-        command,
-        parsed=read_query,
-        goals=goal_options,
-        solving=solver_options,
-        branching=branching_options,
-        coding=encoding_options,
-        running=session_options,
-    )
+    return compose(command, parsed=read_query, goals=goal_options, solving=search_options)
 
 
 def run_search(

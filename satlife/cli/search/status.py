@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from satlife.cli.options import Csv, StatePath
 from satlife.cli.output import Json
-from satlife.cli.report import json_line, note
+from satlife.cli.report import Exit, summarise
 from satlife.errors import InputError
 from satlife.query import BaseQuery, query_to_json
 from satlife.search.request import Request
@@ -61,16 +61,16 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
     }
     if request.goal.optimises and count:
         facts |= {"population": best, "optimal": tally.finished}
-    if as_json:
-        print(json_line("summary", **facts, query=query_to_json(request.query)), end="")
-        return
     done = "finished" if tally.finished else f"about {min(tally.fraction, 0.999):.1%}"
-    note(f"Query:    {_in_words(request.query)}")
-    note(f"Goal:     {request.goal.value}")
-    note(f"Status:   {word}{'' if tally.finished else ', undecided'}")
-    note(f"Progress: {done}; {cubes:,} cubes open, {tally.tasks:,} tasks done")
-    note(f"Work:     {duration(tally.seconds)} in solvers")
-    note(f"Answers:  {count:,}" + (f"; best population {best}" if "optimal" in facts else ""))
+    lines = (
+        f"Query:    {_in_words(request.query)}",
+        f"Goal:     {request.goal.value}",
+        f"Status:   {word}{'' if tally.finished else ', undecided'}",
+        f"Progress: {done}; {cubes:,} cubes open, {tally.tasks:,} tasks done",
+        f"Work:     {duration(tally.seconds)} in solvers",
+        f"Answers:  {count:,}" + (f"; best population {best}" if "optimal" in facts else ""),
+    )
+    summarise(Exit.FOUND, as_json, "\n".join(lines), **facts, query=query_to_json(request.query))
 
 
 def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> None:

@@ -9,17 +9,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 import typer
 
 from satlife.cli.compose import compose
-from satlife.cli.options import (
-    Csv,
-    Fields,
-    Output,
-    ParsedQuery,
-    branching_options,
-    encoding_options,
-    option,
-    session_options,
-    solver_options,
-)
+from satlife.cli.options import Csv, Fields, Output, ParsedQuery, option, search_options
 from satlife.cli.output import Json
 from satlife.cli.search import ranges
 from satlife.cli.search.find import read_query
@@ -48,8 +38,6 @@ class _Table(NamedTuple):
 def _sweep(
     table: _Table,
     solving: Fields,
-    branching: Fields,
-    coding: Fields,
     timeout_each: Annotated[
         float | None,
         option("Solving", metavar="SECONDS", help="Leave a query undecided after this long."),
@@ -57,8 +45,6 @@ def _sweep(
     as_json: Json = False,
     as_csv: Csv = False,
     output: Output = None,
-    *,
-    running: Fields,
 ) -> None:
     """Run `find` over ranges and lists, and print the table: found, none or undecided.
 
@@ -73,7 +59,7 @@ def _sweep(
 
     if timeout_each is not None and not timeout_each > 0:
         raise InputError(f"--timeout-each must be above 0 seconds, not {timeout_each:g}")
-    settings = table.parsed.settings(solving, branching, coding, running)
+    settings = table.parsed.settings(solving)
     request = Request(table.items, Goal.FIRST, settings, True, None, timeout_each)
     inputs = *table.parsed.files, table.rules_file
     raise typer.Exit(run_sweep(request, as_json, as_csv, output, inputs))
@@ -158,11 +144,4 @@ def _with_options_of_find(function: Callable[..., _Table]) -> Callable[..., _Tab
     return function
 
 
-sweep = compose(
-    _sweep,
-    table=_with_options_of_find(_read_table),
-    solving=solver_options,
-    branching=branching_options,
-    coding=encoding_options,
-    running=session_options,
-)
+sweep = compose(_sweep, table=_with_options_of_find(_read_table), solving=search_options)

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from satlife.cli.options import check_formats
 from satlife.cli.output import open_stream
-from satlife.cli.report import Exit, json_line, note
+from satlife.cli.report import Exit, json_line, note, summarise
 from satlife.cli.tables import csv_line, text_table
 from satlife.errors import SearchTimeout, SolverError, printable
 from satlife.query import Progress
@@ -102,14 +102,13 @@ class SweepReport:
         for index, verdict in enumerate(sweep.verdicts):
             if verdict.status == "invalid" or (self._as_json and verdict.status == "undecided"):
                 self.show(index)
-        if self._as_json:
-            totals = {word: counts[word] for word in ("found", "none", "undecided", "invalid")}
-            self._write(json_line("summary", status=status, count=counts["found"], **totals))
-            return status
-        self._write(self._csv() if self._as_csv else self._table())
-        totals_in_words = (f"{counts[w]:,} {w}" for w in ("found", "none", "undecided"))
+        if not self._as_json:
+            self._write(self._csv() if self._as_csv else self._table())
+        totals = {word: counts[word] for word in ("found", "none", "undecided", "invalid")}
         start = f"{status.capitalize().replace('Timeout', 'Timed out')}: " * (status == unfinished)
-        note(f"{start}{', '.join(totals_in_words)}.")
+        words = start + ", ".join(f"{counts[w]:,} {w}" for w in ("found", "none", "undecided"))
+        facts: dict[str, Any] = {"status": status, "count": counts["found"], **totals}
+        summarise(Exit.FOUND, self._as_json, f"{words}.", self._stream, **facts)
         return status
 
     def _facts(self, index: int) -> dict[str, Any]:

@@ -8,20 +8,10 @@ from __future__ import annotations
 
 from itertools import takewhile
 
+from satlife import tuning
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.sat.solvers.engines import Engine, start_engine
 from satlife.sat.tasks import Cube, Job, Outcome, Task
-
-# A probe spots a forced value. A longer one could make the solver drop what it knows of its path.
-PROBE_CONFLICTS = 1
-# When others wait for cubes: the conflicts that make one worth handing on, and worth splitting.
-HAND_ON_PROBE_CONFLICTS, LEAST_SPLIT_AFTER = 10, 20
-# A cube is split before it has many models to block, so each further one costs the same.
-MOST_LISTED = 64
-# Retired blocking clauses and their guards are dead weight; a fresh solver sheds them.
-BLOCKED_BEFORE_RELOAD = 4000
-# CaDiCaL keeps ever more learned clauses as it ages, and they slow a backtracker down.
-CONFLICTS_BEFORE_RELOAD = 500_000
 
 
 class Explorer:
@@ -48,7 +38,7 @@ class Explorer:
                 self._engine.add([literal])
         walk = _Walk(self._job, self._engine, task, self._guard + 1, self._incremental)
         clauses = self._job.clauses.clause_count
-        is_old = self._conflicts > CONFLICTS_BEFORE_RELOAD + 3 * clauses
+        is_old = self._conflicts > tuning.CONFLICTS_BEFORE_RELOAD + 3 * clauses
         walk.run(until_fresh=is_old and self._job.config.ordered)
         if walk.blocked:
             self._guard += 1
@@ -57,7 +47,7 @@ class Explorer:
         conflicts, walked = walk.spent()
         self._conflicts += conflicts
         # Relearning must cost little beside the listing that made the reload necessary.
-        is_cluttered = self._blocked > BLOCKED_BEFORE_RELOAD + clauses // 20
+        is_cluttered = self._blocked > tuning.BLOCKED_BEFORE_RELOAD + clauses // 20
         if walk.is_fresh or is_cluttered or not self._incremental:
             self._engine = None
         effort += walked
@@ -102,7 +92,7 @@ class _Walk:
             follows_refutation = verdict is False
             cube = self._next_cube(effort, follows_refutation)
             divisible = len(cube.path) < self._job.shown
-            if divisible and len(cube.listed) > MOST_LISTED:
+            if divisible and len(cube.listed) > tuning.MOST_LISTED:
                 self.stack += self._children(cube)
                 continue
             splitting = divisible and task.split_after is not None
@@ -137,11 +127,11 @@ class _Walk:
         """A cube that survives mostly has a child that does too, for hundreds of levels."""
         if split_after is None or not self._task.preemption:
             return split_after
-        return split_after // 2 if split_after > 2 * LEAST_SPLIT_AFTER else split_after
+        return split_after // 2 if split_after > 2 * tuning.LEAST_SPLIT_AFTER else split_after
 
     def _split(self, cube: Cube) -> list[Cube]:
         """Descend past the variables whose value is forced, to the first real choice."""
-        probe = HAND_ON_PROBE_CONFLICTS if self._task.preemption else PROBE_CONFLICTS
+        probe = tuning.HAND_ON_PROBE_CONFLICTS if self._task.preemption else tuning.PROBE_CONFLICTS
         while len(cube.path) < self._job.shown:
             children = self._children(cube)
             if self._probing:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pysat import solvers
 
+from satlife import tuning
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.sat.tasks import Job, SolverConfig
 
@@ -32,8 +33,6 @@ ORDERED_OPTIONS = {
     "reducetier2glue": 1,
     "radixsortlim": 16,
 }
-# Dropping learned clauses sweeps the whole formula, so a large one does it less often.
-CLAUSES_PER_REDUCE_INTERVAL = 600
 
 
 def new_solver(job: Job) -> Any:
@@ -59,7 +58,7 @@ def draw_phases(solver: Any, config: SolverConfig, variables: int) -> None:
 def _cadical_options(config: SolverConfig, clauses: int) -> dict[str, int]:
     if config.ordered:
         first = {"forcephase": 0} if config.true_first is None else {"phase": +config.true_first}
-        interval = max(clauses // CLAUSES_PER_REDUCE_INTERVAL, 30)
+        interval = max(clauses // tuning.CLAUSES_PER_REDUCE_INTERVAL, 30)
         return {**ORDERED_OPTIONS, **first, "reduceint": interval}
     if config.seed:
         return {"seed": config.seed % 2_000_000_000, "shuffle": 1, "shufflerandom": 1}

@@ -5,15 +5,8 @@ from __future__ import annotations
 from math import ceil
 from typing import NamedTuple
 
+from satlife import tuning
 from satlife.sat.tasks import Preemption
-from satlife.search.pace import SECOND
-
-SHORTEST_TASK = SECOND // 40
-_LONGEST_TASK = SECOND // 2
-_TASKS_PER_SECOND = 300  # if each ran its full length; one Dask scheduler can hand out about 600
-_SLOTS_PER_SPARE, _MOST_SPARES = 8, 8
-_PLENTY = 4  # cubes waiting for each slot
-_LEAST_SURPLUS, _MOST_SURPLUS = 4, 24
 
 
 class Budget(NamedTuple):
@@ -27,20 +20,19 @@ class Budget(NamedTuple):
 def task_budget(slots: int, busy: int, waiting: int, spent: int) -> Budget:
     """Many slots need long tasks, or they wait for the client; but idle ones wait for splits."""
     load = busy / slots
-    shortest = max(SECOND * busy / _TASKS_PER_SECOND, SHORTEST_TASK)
-    effort = max(min(spent // (8 * slots), _LONGEST_TASK), shortest)
-    # Most cubes fall at once, so a long task needs spares.
-    spares = min(slots // _SLOTS_PER_SPARE, _MOST_SPARES)
+    shortest = max(tuning.SECOND * busy / tuning.TASKS_PER_SECOND, tuning.SHORTEST_TASK)
+    effort = max(min(spent // (8 * slots), tuning.LONGEST_TASK), shortest)
+    spares = min(slots // tuning.SLOTS_PER_SPARE, tuning.MOST_SPARES)
     if not spares:
-        return Budget(1, 1, effort, SHORTEST_TASK)
-    if waiting >= _PLENTY * slots:
+        return Budget(1, 1, effort, tuning.SHORTEST_TASK)
+    if waiting >= tuning.PLENTY * slots:
         # Depth first keeps the frontier small. Turns matter less the longer the search has run.
         turn = max(effort / (2 + spares), spent / (128 * slots))
         preemption = Preemption(effort, turn) if turn < effort else None
-        return Budget(1 + spares, 1 + spares, effort, SHORTEST_TASK, preemption)
+        return Budget(1 + spares, 1 + spares, effort, tuning.SHORTEST_TASK, preemption)
     # The more slots are idle, the less a task takes, and the sooner it passes cubes on.
     fair_share = int(waiting / (slots - busy + slots / 10))
     cubes = 1 + min(max(fair_share, ceil(load * (spares // 4))), spares)
-    surplus = _LEAST_SURPLUS + int(load * (_MOST_SURPLUS - _LEAST_SURPLUS))
+    surplus = tuning.LEAST_SURPLUS + int(load * (tuning.MOST_SURPLUS - tuning.LEAST_SURPLUS))
     preemption = Preemption(shortest, shortest / (2 + spares), surplus)
-    return Budget(cubes, 1, shortest, SHORTEST_TASK * load, preemption)
+    return Budget(cubes, 1, shortest, tuning.SHORTEST_TASK * load, preemption)

@@ -6,10 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import fsum
 
+from satlife import tuning
 from satlife.sat.tasks import Cube
-
-# A waiting cube's cost, over that of its sibling. A live cell leaves far fewer ways to go on.
-_RATIO = {"1": 0.1, "0": 1.0}
 
 
 class Forecast:
@@ -42,7 +40,9 @@ class Forecast:
                 ahead += subtrees.pop()[1]
             owner, since = self._put_aside_at.setdefault(waiting.path, (slot, start))
             sibling = self._spent[owner] - since + ahead
-            self._costs[waiting.path] = min(_RATIO.get(waiting.path[-1:], 1) * sibling, 1e30)
+            self._costs[waiting.path] = min(
+                tuning.SIBLING_RATIO.get(waiting.path[-1:], 1) * sibling, 1e30
+            )
             subtrees.append((waiting.path, ahead + self._costs[waiting.path]))
         for waiting in stack:  # the slot has spread its effort over the subtrees
             self._costs[waiting.path] /= len(subtrees)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import product
 
+from satlife import tuning
 from satlife.encode.encoder import encode
 from satlife.encode.population import Objective
 from satlife.sat.tasks import Cube, Job, Outcome, SolverConfig, Task
@@ -12,19 +13,11 @@ from satlife.search.cubes.fingerprint import encode_as_begun, fingerprint
 from satlife.search.cubes.forecast import Forecast
 from satlife.search.cubes.frontier import Frontier, as_items, from_items
 from satlife.search.goal import Goal
-from satlife.search.pace import SECOND, Pace, new_job
+from satlife.search.pace import Pace, new_job
 from satlife.search.plan import chosen_backend, solver_config
 from satlife.search.strategy import Context, Estimate, Settled, Strategy
 
-_MODELS_PER_TASK = 256
-# A solver with its own heuristic loses by a split, so it gets one only when it has run this long.
-_NATIVE_SPLIT = 20 * SECOND
-_BLIND_CUBES_PER_SLOT = 4
 _SECOND_LANE = -3  # never the number of a slot that joins later
-# These slots put the larger half of a cube aside. More of them would keep a cluster waiting.
-_FROM_THE_OTHER_END = slice(1, 8, 2)
-# A smaller formula mostly falls at once, and a second copy of a larger one takes much memory.
-_PRELOADED_CLAUSES = range(10_000, 1_000_000)
 
 
 class CubeAndConquer(Strategy):
@@ -108,7 +101,7 @@ class CubeAndConquer(Strategy):
         return _SECOND_LANE if self._lanes.get(slot) == slot and self.frontier.waiting > 1 else slot
 
     def _job(self, lane: int) -> Job:
-        is_opposite = lane == _SECOND_LANE or lane in self._workers.slots()[_FROM_THE_OTHER_END]
+        is_opposite = lane in (_SECOND_LANE, *self._workers.slots()[tuning.FROM_THE_OTHER_END])
         alive_first = is_opposite != (self._goal is Goal.MAXIMIZE)
         config = solver_config(self._settings, self.encoding.ordered, alive_first)
         if config not in self._jobs:
@@ -129,19 +122,21 @@ class CubeAndConquer(Strategy):
         elif alone:
             split_after = None
         elif frontier.waiting >= slots - 1 and not lists:
-            split_after = self._pace.conflicts_in(min(self.effort / slots, _NATIVE_SPLIT))
-        wanted = _MODELS_PER_TASK if lists else 1
+            split_after = self._pace.conflicts_in(min(self.effort / slots, tuning.NATIVE_SPLIT))
+        wanted = tuning.MODELS_PER_TASK if lists else 1
         preemption = given.preemption if config.ordered else None
         return Task(tuple(cubes), conflicts, split_after, wanted, self._units, preemption)
 
     def _should_preload(self, slot: int) -> bool:
         """A second core may load its solver while the first makes the first split."""
-        is_worth_it = self._clauses.clause_count in _PRELOADED_CLAUSES
+        is_worth_it = self._clauses.clause_count in tuning.PRELOADED_CLAUSES
         return slot == 1 and slot not in self._lanes and self._incremental and is_worth_it
 
     def _first_cubes(self) -> list[Cube]:
         slots = len(self._workers.slots())
         if self._incremental or (slots == 1 and not self._journal.wants_short_tasks):
             return [Cube()]
-        depth = min((_BLIND_CUBES_PER_SLOT * max(slots, 2) - 1).bit_length(), self.encoding.shown)
+        depth = min(
+            (tuning.BLIND_CUBES_PER_SLOT * max(slots, 2) - 1).bit_length(), self.encoding.shown
+        )
         return [Cube("".join(bits), 0.5**depth) for bits in product("01", repeat=depth)]

@@ -8,25 +8,17 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from math import inf
 
+from satlife import tuning
 from satlife.encode.cellmap import CellMap
 from satlife.encode.encoder import Encoding, encode
 from satlife.query import BaseQuery, query_to_json
 from satlife.query.kinds import part_of
 from satlife.sat.solvers.backends import DEFAULT_SOLVER
 from satlife.sat.tasks import Job, Outcome, SolverConfig, Task
-from satlife.search.pace import SECOND, Pace, new_job
+from satlife.search.pace import Pace, new_job
 from satlife.search.plan import solver_config
 from satlife.search.portfolio.easier import Easier, Ladder
 from satlife.search.strategy import Context, Settled, Strategy, shown_estimate
-
-_SHORTEST_TURN = SECOND // 25
-_LONGEST_TURN = SECOND // 2
-_ENCODING = SECOND // 80
-_TRIVIAL_CONFLICTS = 100
-# The portfolio's effort over that of the complete search.
-_LEAST_SHARE, _MOST_SHARE = 0.03, 4
-_LONG_SEARCH = 1000  # with this many seconds left, they get the same
-_LONG_LINE = 48  # unknown cells in a line, over all generations: many minutes in Life
 
 
 @dataclass
@@ -69,13 +61,13 @@ class Portfolio(Strategy):
     def claim(self, others: Sequence[Strategy]) -> float:
         """The further off the end of the complete search looks, the more effort this may have."""
         theirs = sum(other.effort for other in others)
-        seconds = theirs / SECOND
-        by_forecast = seconds * (shown_estimate(others).work_left or 0) / _LONG_SEARCH
+        seconds = theirs / tuning.SECOND
+        by_forecast = seconds * (shown_estimate(others).work_left or 0) / tuning.LONG_SEARCH
         # An early forecast can be far out either way, so the length of a line hems it in.
-        by_size = 2 ** min(self._cells_per_line - _LONG_LINE, 0)
-        most = min(_MOST_SHARE * by_size + seconds / _LONG_SEARCH, _MOST_SHARE)
-        share = max(min(by_forecast, most), by_size / 2, _LEAST_SHARE)
-        return inf if self.effort + _ENCODING < theirs * share else 0
+        by_size = 2 ** min(self._cells_per_line - tuning.LONG_LINE, 0)
+        most = min(tuning.MOST_SHARE * by_size + seconds / tuning.LONG_SEARCH, tuning.MOST_SHARE)
+        share = max(min(by_forecast, most), by_size / 2, tuning.LEAST_SHARE)
+        return inf if self.effort + tuning.ENCODING_EFFORT < theirs * share else 0
 
     def start(self, slot: int) -> bool:
         """Give the slot a turn of the line that has had least, if any is left."""
@@ -87,17 +79,14 @@ class Portfolio(Strategy):
         def cost(line: _Line) -> float:
             # Moving an attempt throws away what its solver has learned.
             home = line.attempt.slot if line.attempt else None
-            return (
-                (line.effort + _SHORTEST_TURN)
-                / line.weight
-                * (4 if home != slot and home in slots else 1)
-            )
+            moves = home != slot and home in slots
+            return (line.effort + tuning.SHORTEST_TURN) / line.weight * (4 if moves else 1)
 
         for line in sorted(self._lines, key=cost):
             if any(line is other for other in busy) or not (attempt := self._attempt(line)):
                 continue
             attempt.slot = slot
-            turn = min(max(line.effort // 3, _SHORTEST_TURN), _LONGEST_TURN)
+            turn = min(max(line.effort // 3, tuning.SHORTEST_TURN), tuning.LONGEST_TASK)
             self._running[slot] = line, attempt
             self._workers.submit(slot, attempt.job, Task(conflicts=attempt.pace.conflicts_in(turn)))
             return True
@@ -111,7 +100,7 @@ class Portfolio(Strategy):
         if line.attempt is attempt and (outcome.models or not outcome.remaining):
             self._drop(line)
             if not outcome.models:
-                if attempt.pace.conflicts < _TRIVIAL_CONFLICTS:
+                if attempt.pace.conflicts < tuning.TRIVIAL_CONFLICTS:
                     line.rungs = _without_first(line.rungs)
                 return Settled(notes={attempt.name: b""})
         if not outcome.models:
@@ -162,8 +151,8 @@ class Portfolio(Strategy):
                 easier.demand_full_period(encoding)
             config = line.config or solver_config(self._settings, encoding.ordered)
             line.attempt = _Attempt(name, easier, new_job(encoding, config), encoding.cells)
-            line.effort += _ENCODING
-            self.effort += _ENCODING
+            line.effort += tuning.ENCODING_EFFORT
+            self.effort += tuning.ENCODING_EFFORT
             break
         return line.attempt
 

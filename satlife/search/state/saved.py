@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from satlife import __version__
+from satlife import __version__, tuning
 from satlife.errors import InputError, quoted
 from satlife.pattern import Cells
 from satlife.search.request import Request
@@ -18,8 +18,6 @@ from satlife.search.state.journal import Changes, Items, Journal, packed, unpack
 from satlife.search.state.store import Store
 from satlife.verify import Answer
 
-# Answers are written at once. Open items wait this long, since a commit costs several disk flushes.
-_SECONDS_BETWEEN_COMMITS = 0.5
 _IN_THE_TALLY = "cubes"  # format 1 keeps this strategy's fingerprint there, and others' in current/
 
 
@@ -153,7 +151,7 @@ class SavedJournal(Journal):
 
     def tick(self, fraction: float) -> None:
         self.tally = self.tally._replace(fraction=fraction)
-        if time.monotonic() - self._written_at >= _SECONDS_BETWEEN_COMMITS:
+        if time.monotonic() - self._written_at >= tuning.SECONDS_BETWEEN_COMMITS:
             self.flush()
 
     def flush(self) -> None:
