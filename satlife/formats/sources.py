@@ -1,0 +1,57 @@
+"""Patterns as a program gives them: text, a name, a path, or a Pattern."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from satlife.errors import InputError, quoted, warn
+from satlife.formats.reader import SavedPattern, parse_patterns, read_patterns
+from satlife.formats.rle import write_rle
+from satlife.pattern import Pattern
+from satlife.rules import Rule
+from satlife.rules.notation import parse_rule_with_torus
+
+Rows = list[list[int | None]]
+
+# Several lines, RLE with a header or an end of line, or one row of cells. Any other text is a name.
+_IS_PATTERN = re.compile(r"(?s).*(?:\n|[!$]|x *=).*|[.Oo*?]*|[0-9bo?]+")
+
+
+def read(source: str | os.PathLike[str], *, rule: str | None = None) -> Pattern:
+    """The pattern in some RLE or plaintext, an apgcode, or a file. `rule` replaces its own."""
+    given = None if rule is None else parse_rule_with_torus(str(rule))
+    first, *others = saved_patterns(source, given, allow_torus=True)
+    if others:
+        warn(f"this is the first of {1 + len(others):,} patterns; the others are left out")
+    return first.box()
+
+
+def pictures(sources: Sequence[object], rule: Rule | None) -> tuple[Rule, list[Rows]]:
+    """The rule, which is the first picture's unless given, and each one's states; None for `?`."""
+    found: list[Rows] = []
+    for source in sources:
+        for saved in saved_patterns(source, rule, allow_unknown=True):
+            rule, drawing = rule or saved.rule, saved.drawing
+            if drawing.declared not in (None, (drawing.width, drawing.height)):
+                raise InputError(
+                    f"line {drawing.line}: the cells go past the header's size, so it is unclear "
+                    f"which are given; write x = {drawing.width}, y = {drawing.height}"
+                )
+            found.append(np.where(saved.unknown(), np.array(None), saved.box().cells).tolist())
+    assert rule is not None
+    return rule, found
+
+
+def saved_patterns(source: object, rule: Rule | None, **allowed: bool) -> list[SavedPattern]:
+    """Those of a Pattern, of text, or of what `read_patterns` takes, with its keywords."""
+    if isinstance(source, Pattern):
+        source = write_rle(source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"expected RLE, plaintext, an apgcode or a path, not {quoted(source)}")
+    if isinstance(source, str) and _IS_PATTERN.fullmatch(source) and not os.path.isfile(source):
+        return parse_patterns(source, rule, **allowed)  # type: ignore[arg-type]
+    return read_patterns(os.fspath(source), rule, **allowed)
