@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from satlife.errors import InputError, quoted, within
+from satlife.errors import InputError, quoted, warn, within
 from satlife.geometry.topology import parse_suffix
 from satlife.rules.classes import (
     NeighbourClass,
@@ -16,6 +16,7 @@ from satlife.rules.classes import (
     neighbour_classes,
     spell_classes,
 )
+from satlife.rules.names import named_rule
 from satlife.rules.rule import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood, Rule
 
 MOST_STATES = 256
@@ -37,6 +38,13 @@ _LAYOUTS = (
     f"s{_S}/?b{_B}(?:/[cg]?|[cg]){_STATES}",
     f"[cg]{_STATES}/?b{_B}/?s{_S}",
     f"{_S}/{_B}/[cg]?{_STATES}",
+    # Golly lets one letter stand for both, and one list.
+    f"b{_B}/{_S}",
+    f"s{_S}/{_B}",
+    f"{_B}/s{_S}",
+    f"{_S}/b{_B}",
+    f"b(?=[0-9]){_B}",
+    f"s(?=[0-9]){_S}",
 )
 
 
@@ -69,24 +77,41 @@ def rule_from_table(table: bytes, neighbourhood: Neighbourhood, states: int = 2)
 
 def parse_classes(text: str, neighbourhood: Neighbourhood) -> set[NeighbourClass]:
     """The classes in what follows B or S, such as `2-a3`."""
-    classes = set()
+    by_count: dict[int, list[tuple[str, str]]] = {}
     for digit, minus, given in re.findall(r"([0-9])(-?)([^0-9]*)", text):
-        alive, kind = int(digit), _KINDS[neighbourhood]
-        if alive > len(neighbourhood):
-            raise InputError(
-                f"a cell has {len(neighbourhood)} {kind} neighbours, so {alive} cannot be a count"
+        by_count.setdefault(int(digit), []).append((minus, given))
+    classes = set()
+    for alive, parts in by_count.items():
+        # Golly pools the letters and the minus of a repeated count; rlifesrc joins the classes.
+        minus, given = map("".join, zip(*parts, strict=True))
+        pooled = _classes(alive, minus, given, neighbourhood)
+        if pooled != set().union(*(_classes(alive, *part, neighbourhood) for part in parts)):
+            warn(
+                f"the rule gives the count {alive} twice, in {quoted(text)}; that is read as Golly "
+                f"reads it, {spell_classes(pooled, neighbourhood) or 'none'}, and not as a union"
             )
-        letters = class_letters(neighbourhood)[alive]
-        # rlifesrc gives a letter even to a count that has only one class.
-        allowed = letters or {MOORE: "c", HEXAGONAL: "o"}.get(neighbourhood, "")
-        if wrong := [letter for letter in given if letter not in allowed]:
-            fix = f"the letters of {alive} are {letters}" if letters else f"{alive} takes no letter"
-            raise InputError(f"{alive}{wrong[0]} is not a {kind} neighbourhood; {fix}")
-        chosen = set(letters or [allowed])
-        if given:
-            chosen = chosen - set(given) if minus else set(given)
-        classes |= {NeighbourClass(alive, letter if letters else "") for letter in chosen}
+        classes |= pooled
     return classes
+
+
+def _classes(
+    alive: int, minus: str, given: str, neighbourhood: Neighbourhood
+) -> set[NeighbourClass]:
+    kind = _KINDS[neighbourhood]
+    if alive > len(neighbourhood):
+        raise InputError(
+            f"a cell has {len(neighbourhood)} {kind} neighbours, so {alive} cannot be a count"
+        )
+    letters = class_letters(neighbourhood)[alive]
+    # rlifesrc gives a letter even to a count that has only one class.
+    allowed = letters or {MOORE: "c", HEXAGONAL: "o"}.get(neighbourhood, "")
+    if wrong := [letter for letter in given if letter not in allowed]:
+        fix = f"the letters of {alive} are {letters}" if letters else f"{alive} takes no letter"
+        raise InputError(f"{alive}{wrong[0]} is not a {kind} neighbourhood; {fix}")
+    chosen = set(letters or [allowed])
+    if given:
+        chosen = chosen - set(given) if minus else set(given)
+    return {NeighbourClass(alive, letter if letters else "") for letter in chosen}
 
 
 def _parse(text: str) -> Rule:
@@ -97,8 +122,7 @@ def _parse(text: str) -> Rule:
             "the part from ':' on names one of Golly's bounded grids; "
             "leave it out for the unbounded plane"
         )
-    if text.lower() == "life":
-        text = "B3/S23"
+    text = named_rule(text) or text
     return _parse_map(text[3:]) if text[:3].upper() == "MAP" else _parse_lists(text)
 
 
@@ -112,7 +136,7 @@ def _parse_lists(text: str) -> Rule:
                 "its last C could be a Hensel letter or count states; "
                 "write Hensel letters in lower case, and states as /C3"
             )
-        body = f"{counted[1]}/{counted[2]}"
+        body = f"{counted[1]}/C{counted[2]}"
     first_error = None
     for layout in _LAYOUTS:
         if parts := re.fullmatch(layout, body.lower()):
@@ -124,7 +148,7 @@ def _parse_lists(text: str) -> Rule:
 
 
 def _from_lists(parts: dict[str, str], neighbourhood: Neighbourhood) -> Rule:
-    halves = [parse_classes(parts[half], neighbourhood) for half in "bs"]
+    halves = [parse_classes(parts.get(half, ""), neighbourhood) for half in "bs"]
     table = bytes(found in half for half in halves for found in neighbour_classes(neighbourhood))
     return rule_from_table(table, neighbourhood, _states(parts.get("states")))
 
@@ -134,11 +158,9 @@ def _why_unknown(text: str) -> str:
         return "Larger than Life rules are not supported, only those of range 1"
     if re.match("[Pp][BbSs][0-9/BbSs]", text) or ".." in text:
         return "it is a range of rules, and one rule is needed here"
-    if re.fullmatch("[Bb][0-9]+", text):
-        return f"the survival part is missing; write {text}/S23, or {text}/S for none"
     examples = "write one like B3/S23, B2-a/S12, B2/S34H, B2/S013V, 3457/357/5 or MAP..."
     if re.match("[A-Za-z]{3}|[A-Z][a-z]-", text):
-        return f"rule tables and named rules other than Life are not supported; {examples}"
+        return f"no rule has that name here, and rule tables are not supported; {examples}"
     return f"it is in no known notation; {examples}"
 
 

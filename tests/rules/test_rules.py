@@ -96,7 +96,7 @@ def test_backgrounds(rule, backgrounds):
         ("B9/S23", "9 cannot be a count"),
         ("B7/S2H", "6 hexagonal neighbours"),
         ("B2x/S23", "the letters of 2 are aceikn"),
-        ("B3", "survival part is missing"),
+        ("B3C4", "no known notation"),
         ("23/3/1", "2 to 256 states"),
         ("23/3/257", "2 to 256 states"),
         ("B3/S23:T10,10", "bounded grids"),
