@@ -38,6 +38,11 @@ class Rule:
         return self.name
 
     @cached_property
+    def range(self) -> int:
+        """How far a cell sees, and so how far anything can move in a generation."""
+        return 1
+
+    @cached_property
     def backgrounds(self) -> tuple[int, ...]:
         """The states that empty space cycles through, from generation 0."""
         if not self.table[0]:
