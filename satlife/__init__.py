@@ -16,6 +16,7 @@ __all__ = [
     "GridQuery",
     "InputError",
     "ParentQuery",
+    "Partial",
     "Pattern",
     "Progress",
     "Query",
@@ -23,6 +24,7 @@ __all__ = [
     "SatlifeError",
     "SearchTimeout",
     "Settings",
+    "ShipQuery",
     "SolverError",
     "Verdict",
     "find",
@@ -35,11 +37,19 @@ __all__ = [
 if TYPE_CHECKING:
     from satlife.errors import InputError, SatlifeError, SearchTimeout, SolverError
     from satlife.pattern import Pattern
-    from satlife.query import BaseQuery, GridQuery, ParentQuery, Progress, Query, Settings
+    from satlife.query import (
+        BaseQuery,
+        GridQuery,
+        ParentQuery,
+        Progress,
+        Query,
+        Settings,
+        ShipQuery,
+    )
     from satlife.rules import Rule
     from satlife.search.api import find, find_all, optimize, resume, sweep
     from satlife.search.sweep.table import Verdict
-    from satlife.verify import Answer
+    from satlife.verify import Answer, Partial
 else:
     # Loaded on first use: every worker process imports this file, and most never need numpy.
     def __getattr__(name: str) -> object:

@@ -47,7 +47,16 @@ def encode(
     """The cells' numbers depend on neither the population bounds nor the objective, so a cube
     means the same in each formula of an optimisation."""
     settings.check_size(query.size)
-    problem = lower(query, settings)
+    return encode_problem(lower(query, settings), query, settings, objective, check_time)
+
+
+def encode_problem(
+    problem: Problem,
+    query: BaseQuery,
+    settings: Settings,
+    objective: Objective | None,
+    check_time: Callable[[], None],
+) -> Encoding:
     formula = Formula(check_time)
     variables = number_sites(problem, formula)
     shown = formula.variables_by_purpose["cells"]

@@ -61,6 +61,14 @@ class BaseQuery:
     def position_matters(self) -> bool:
         return True
 
+    @property
+    def has_one_formula(self) -> bool:
+        """Whether the query's formula is unsatisfiable whenever it has no answer."""
+        return True
+
+    def check_goal(self, goal: str) -> None:
+        """Refuse a goal, by its name, that makes no sense for this query."""
+
     def _store(self, **fields: object) -> None:
         """Replace what was given by its tidy form."""
         for name, value in fields.items():

@@ -15,7 +15,8 @@ from satlife.query.constraints.reading import Constraint
 # verifier: a module with the functions of verify.Verifier
 # ladders:  (query) -> list[Ladder], the easier queries for the portfolio, if there are any
 # sweep:    a module with the functions of search.sweep.table.Relations, if results imply others
-Part = Literal["query", "lower", "verifier", "ladders", "sweep"]
+# strategies: (context) -> list[Strategy], in place of cubes and the portfolio
+Part = Literal["query", "lower", "verifier", "ladders", "sweep", "strategies"]
 
 # Names, not imports: most parts lie in higher layers, and a command loads only those that it uses.
 KINDS: dict[str, dict[Part, str]] = {
@@ -25,6 +26,12 @@ KINDS: dict[str, dict[Part, str]] = {
         "verifier": "satlife.verify.periodic",
         "ladders": "satlife.search.portfolio.tiles:periodic_ladders",
         "sweep": "satlife.search.sweep.implied",
+    },
+    "ship": {
+        "query": "satlife.query.ship:ShipQuery",
+        "lower": "satlife.encode.ship.lowering:lower_ship",
+        "verifier": "satlife.verify.ship",
+        "strategies": "satlife.search.strip.strategy:strategies",
     },
     "grid": {
         "query": "satlife.query.grid:GridQuery",

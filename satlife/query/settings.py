@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from satlife.errors import InputError, quoted
 from satlife.query.checks import one_of, whole_number
@@ -23,6 +23,7 @@ class Progress(NamedTuple):
     seconds: float
     fraction: float  # of the work: an estimate
     seconds_left: float | None
+    partial: Any = None  # the longest Partial so far, if there is one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +40,7 @@ class Settings:
     seed: int = 0
     timeout: float | None = None
     max_cells: int = MAX_CELLS
+    depth: int | None = None
     state: str | os.PathLike[str] | None = None
     proof: str | os.PathLike[str] | None = None
     scheduler: str | None = None
@@ -52,6 +54,8 @@ class Settings:
             "seed": whole_number("the seed", self.seed, 0),
             "max_cells": whole_number("the limit on cells", self.max_cells, 1),
         }
+        if self.depth is not None:
+            tidy["depth"] = whole_number("the depth", self.depth, 1)
         if self.choose is not None:
             tidy["choose"] = one_of("first state", self.choose, get_args(Choice))
         if self.branching is not None:

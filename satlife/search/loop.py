@@ -18,7 +18,7 @@ from satlife.search.plan import settings_for
 from satlife.search.results import Results
 from satlife.search.state.journal import Journal
 from satlife.search.strategy import Context, Strategy, shown_estimate
-from satlife.verify import Answer, WrongAnswer
+from satlife.verify import Answer, Partial, WrongAnswer
 
 if TYPE_CHECKING:
     from satlife.search.proof import Prover
@@ -51,10 +51,16 @@ class Search:
         self.conflicts: int | None = 0
         self.peak_memory = 0
 
+    @property
+    def partial(self) -> Partial | None:
+        """The longest so far, earlier runs included."""
+        return self._results.partial
+
     def batches(self) -> Generator[list[Answer], None, None]:
         """The answers as they come. This ends only when the goal is met or there are no more;
         in every other case it raises."""
         try:
+            self._results.recall_partial(self._journal)
             yield from self._results.recall(self._journal.earlier_answers())
             if not (self._query.impossible or self._has_enough()):
                 yield from self._search()
@@ -79,7 +85,8 @@ class Search:
                     self._workers.cancel(slot)
 
     def _run(self) -> Iterator[list[Answer]]:
-        tick = tuning.TICK_BESIDE_PROVER if self._prover else tuning.TICK
+        prover = self._prover if self._query.has_one_formula else None
+        tick = tuning.TICK_BESIDE_PROVER if prover else tuning.TICK
         while all(s.is_open() for s in self._strategies):
             if self._has_enough() or not self._tighten():
                 return
@@ -89,14 +96,16 @@ class Search:
             for owner, slot, outcome in [(self._owners.pop(s), s, o) for s, o in outcomes]:
                 if answers := self._settle(owner, slot, outcome):
                     yield answers
-            if self._prover and not self._has_enough():
-                yield from self._attend(self._prover, 0)
-                if self._prover.is_done:
+            if prover and not self._has_enough():
+                yield from self._attend(prover, 0)
+                if prover.is_done:
                     return
             seconds, (fraction, left) = self._deadline.elapsed(), shown_estimate(self._strategies)
             self._journal.tick(fraction)
             if self._on_progress:
-                self._on_progress(Progress(seconds, fraction, left and seconds * left))
+                self._on_progress(
+                    Progress(seconds, fraction, left and seconds * left, self.partial)
+                )
 
     def _await_proof(self, prover: Prover) -> Iterator[list[Answer]]:
         self._journal.flush()
@@ -104,10 +113,11 @@ class Search:
             self._deadline.check()
             yield from self._attend(prover, tuning.TICK)
             if self._on_progress:
-                self._on_progress(Progress(self._deadline.elapsed(), 1, None))
+                self._on_progress(Progress(self._deadline.elapsed(), 1, None, self.partial))
 
     def _attend(self, prover: Prover, seconds: float) -> Iterator[list[Answer]]:
-        prover.aim(self._results.best, self._deadline.check)
+        refuted = None if self._query.has_one_formula else self._strategies[0].refuted
+        prover.aim(self._results.best, self._deadline.check, refuted)
         if (cells := prover.poll(seconds)) is not None:
             if not (answers := self._results.gather(cells)):
                 raise SolverError("a model failed verification: it does not beat the best so far")
@@ -147,12 +157,14 @@ class Search:
         known = self.conflicts is not None and outcome.conflicts is not None
         self.conflicts = (self.conflicts or 0) + (outcome.conflicts or 0) if known else None
         self.peak_memory = max(self.peak_memory, outcome.peak_memory)
-        cells, items, notes = owner.settle(slot, outcome)
+        cells, items, notes, partial = owner.settle(slot, outcome)
         try:
             answers = [] if cells is None else self._results.gather(cells)
         except WrongAnswer:
             if owner.is_complete:
                 raise
             answers = []  # an easier query may miss a finer point, such as -S after a glide
+        if partial:
+            notes = {**notes, **self._results.offer(partial)}
         self._journal.record(answers, outcome.seconds, owner.key, items, notes)
         return answers

@@ -73,13 +73,23 @@ class Prover:
         except OSError as error:
             raise InputError(f"cannot write {quoted(directory, 200)}: {error.strerror}") from None
 
-    def aim(self, best: int | None, check_time: Callable[[], None]) -> None:
-        """Set out to prove that no answer beats this population, or that there is none at all."""
+    def aim(
+        self,
+        best: int | None,
+        check_time: Callable[[], None],
+        refuted: Callable[[BaseQuery], Encoding] | None = None,
+    ) -> None:
+        """Set out to prove that no answer beats this population, or that there is none at all.
+
+        `refuted` gives the formula, if that is not the query's own.
+        """
         if self._refutation and best == self._best:
             return
         self._stop()
         self._best, self.is_done = best, False
-        query, encoding, to_beat = self._formula(check_time)
+        query, encoding, to_beat = self._formula(
+            refuted or (lambda asked: encode(asked, self._settings, None, check_time))
+        )
         self._cells = encoding.cells
         config = solver_config(self._settings, encoding.ordered, self._goal is Goal.MAXIMIZE)
         try:
@@ -121,14 +131,16 @@ class Prover:
             with suppress(OSError):
                 os.rmdir(self._directory)  # only if nothing was proved
 
-    def _formula(self, check_time: Callable[[], None]) -> tuple[BaseQuery, Encoding, int | None]:
+    def _formula(
+        self, encoder: Callable[[BaseQuery], Encoding]
+    ) -> tuple[BaseQuery, Encoding, int | None]:
         """The last is the population to beat, if the query cannot say so itself."""
         query, best = self._query, self._best
         maximize = self._goal is Goal.MAXIMIZE
         limit = query.max_population if maximize else query.min_population
         if best is not None and best != limit:
             query = replace(query, **self._goal.bound_to_beat(best))  # type: ignore[arg-type]
-        encoding = encode(query, self._settings, None, check_time)
+        encoding = encoder(query)
         if best is not None and best == limit:
             # The bounds would cross. Left to compare two counters, a solver takes ages to see it.
             encoding.formula.clause("population", [])

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from satlife.errors import InputError
 from satlife.pattern import Cells
 from satlife.query import BaseQuery
 from satlife.search.goal import Goal
-from satlife.verify import Answer, WrongAnswer, object_key, verify
+from satlife.search.state.journal import Changes, Journal, packed, unpacked
+from satlife.verify import Answer, WrongAnswer, checked_partial, is_listed, object_key, verify
+from satlife.verify.partial import Draft, Partial
+
+_PARTIAL = "partial"
 
 
 class Results:
@@ -16,6 +22,7 @@ class Results:
         self._query, self._goal = query, goal
         self._seen: set[bytes] = set()
         self.best: int | None = None
+        self.partial: Partial | None = None  # the longest
         self.expects_repeats = False  # one strategy never gives a placement twice, but two may
 
     def gather(self, cells: Cells) -> list[Answer]:
@@ -34,13 +41,29 @@ class Results:
             if answers:
                 yield answers
 
+    def offer(self, draft: Draft) -> Changes:
+        """Check a partial. If it is the longest so far, keep it, and return a note of it."""
+        partial = checked_partial(self._query, draft)
+        if not partial or (self.partial and partial.rows <= self.partial.rows):
+            return {}
+        self.partial = partial
+        return {_PARTIAL: packed([draft.cells.shape, draft.rows], draft.cells.tobytes())}
+
+    def recall_partial(self, journal: Journal) -> None:
+        if value := journal.note(_PARTIAL):
+            (shape, rows), data = unpacked(value)
+            try:
+                self.offer(Draft(np.frombuffer(data, np.uint8).reshape(shape), rows))
+            except WrongAnswer as error:
+                raise InputError(f"the state holds a wrong partial: {error}") from None
+
     def _is_news(self, answer: Answer) -> bool:
         if self._goal is Goal.PLACEMENTS and not self.expects_repeats:
             return not self._seen or answer.phases.tobytes() not in self._seen
         if self._goal.lists:
             known, by_place = len(self._seen), self._goal is Goal.PLACEMENTS
             self._seen.add(answer.phases.tobytes() if by_place else object_key(self._query, answer))
-            return len(self._seen) > known
+            return len(self._seen) > known and is_listed(self._query, answer)
         sign = {Goal.FIRST: 0, Goal.MINIMIZE: -1, Goal.MAXIMIZE: 1}[self._goal]
         if self.best is not None and sign * (answer.population - self.best) <= 0:
             return False

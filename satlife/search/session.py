@@ -37,8 +37,9 @@ class Session:
         self._workers: Workers
         with ExitStack() as stack:
             if settings.scheduler is None:
-                # The prover has a core to itself.
-                size = job_count(settings) - (settings.proof is not None)
+                # A prover that works beside the search has a core to itself.
+                beside = all(item.query.has_one_formula for item in request.items if item.query)
+                size = job_count(settings) - (settings.proof is not None and beside)
                 self._workers = pool = stack.enter_context(Pool(size))
                 if size:
                     pool.warm_up(0)
@@ -120,6 +121,7 @@ def check(request: Request) -> None:
     """Refuse what cannot be searched, without taking a process or changing a file."""
     for index, item in enumerate(request.items):
         if item.query is not None:
+            item.query.check_goal(request.goal.value)
             check_request(item.query, request.settings)
             if (directory := request.proof_directory(index)) is not None:
                 from satlife.search.proof import check_directory, check_provable

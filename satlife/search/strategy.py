@@ -6,12 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from satlife.encode.encoder import Encoding
 from satlife.pattern import Cells
 from satlife.query import BaseQuery, Settings
 from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
 from satlife.search.goal import Goal
 from satlife.search.state.journal import Changes, Journal
+from satlife.verify.partial import Draft
 
 
 class Context(NamedTuple):
@@ -34,6 +36,7 @@ class Settled(NamedTuple):
     cells: Cells | None = None  # [answer, generation, y, x], not yet verified
     items: Changes = _NOTHING  # changes to the open items that `Journal.begin` gave
     notes: Changes = _NOTHING  # to anything else, for `Journal.note`: "key/name"
+    partial: Draft | None = None  # not yet checked; the longest of all is kept
 
 
 class Estimate(NamedTuple):
@@ -77,6 +80,13 @@ class Strategy(ABC):
     def estimate(self) -> Estimate | None:
         """None if another strategy's is the one to show."""
         return None
+
+    def refuted(self, query: BaseQuery) -> Encoding:
+        """After the search, a formula whose refutation proves none for this form of the query.
+
+        Asked only of the first strategy, and only if the query has no one formula beforehand.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def close(self) -> None:

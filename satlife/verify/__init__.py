@@ -11,9 +11,19 @@ from satlife.query.kinds import part_of
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange
 from satlife.verify.answer import Answer, WrongAnswer, require
+from satlife.verify.partial import Draft, Partial
 from satlife.verify.unknown import Steps, rules_of_history
 
-__all__ = ["Answer", "WrongAnswer", "labels", "object_key", "verify"]
+__all__ = [
+    "Answer",
+    "Partial",
+    "WrongAnswer",
+    "checked_partial",
+    "is_listed",
+    "labels",
+    "object_key",
+    "verify",
+]
 
 
 class Verifier(Protocol):
@@ -30,6 +40,12 @@ class Verifier(Protocol):
 
     def object_key(self, query: Any, answer: Answer) -> bytes:
         """Equal for two answers that are one object."""
+
+    def is_listed(self, query: Any, answer: Answer) -> bool:
+        """Needed only if the kind has endlessly many answers, of which a list holds some."""
+
+    def partial(self, query: Any, draft: Draft) -> Partial | None:
+        """Check its good rows. Needed only if a strategy gives partials of the kind."""
 
 
 def _verifier(query: BaseQuery) -> Verifier:
@@ -52,6 +68,16 @@ def _verify_in_range(query: BaseQuery, cells: Cells, rules: RuleRange) -> Answer
     (answer,), (other,) = (verifier.verify(query, cells, rule) for rule in (least, greatest))
     require((answer.phases == cells) & (other.phases == cells), "its rules do not run it so")
     return replace(answer, rule_range=(least.name, greatest.name))
+
+
+def checked_partial(query: BaseQuery, draft: Draft) -> Partial | None:
+    """None if it has nothing to show. Raises WrongAnswer if its good rows are not."""
+    return _verifier(query).partial(query, draft)
+
+
+def is_listed(query: BaseQuery, answer: Answer) -> bool:
+    verifier = _verifier(query)
+    return not hasattr(verifier, "is_listed") or verifier.is_listed(query, answer)
 
 
 def labels(query: BaseQuery, answers: list[Answer]) -> list[dict[str, Any]]:

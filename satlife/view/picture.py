@@ -11,15 +11,15 @@ _WIDEST_FULL_SIZE = 40
 _SHADES = ("▓▓", "▒▒", "░░")
 
 
-def text_picture(pattern: Pattern, *, ascii_only: bool = False) -> str:
+def text_picture(pattern: Pattern, *, ascii_only: bool = False, small: bool = False) -> str:
     """The pattern's box, with no escape codes and no final line feed.
 
-    A cell is two characters wide; in a wide two-state box, half a character high instead.
+    A cell is two characters wide; in a wide or `small` two-state box, half a character high.
     """
     states = pattern.rule.states
     if ascii_only:
         return _spelled(pattern.cells, [" .", "##", *["::"] * (states - 2)])
-    if states == 2 and pattern.width > _WIDEST_FULL_SIZE:
+    if states == 2 and (small or pattern.width > _WIDEST_FULL_SIZE):
         alive = np.pad(pattern.cells == ALIVE, ((0, pattern.height % 2), (0, 0))).astype(np.uint8)
         return _spelled(alive[::2] + 2 * alive[1::2], [" ", "▀", "▄", "█"])
     dying = [_SHADES[age * len(_SHADES) // (states - 2)] for age in range(states - 2)]

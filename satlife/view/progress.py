@@ -1,11 +1,14 @@
-"""One line of progress that rewrites itself on a terminal. Elsewhere it writes nothing."""
+"""A line of progress, under any partial, that rewrites itself. Off a terminal it is silent."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.console import Console
+    from rich.live import Live
+
+    from satlife.verify import Partial
 
 _AFTER_SECONDS = 1.0
 _EVERY_SECONDS = 0.15
@@ -16,13 +19,23 @@ class ProgressLine:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._next = _AFTER_SECONDS if stream.isatty() else float("inf")
-        self._shown: Progress | None = None
+        self._shown: Live | None = None
 
-    def update(self, seconds: float, fraction: float, left: float | None, remark: str = "") -> None:
+    def update(
+        self,
+        seconds: float,
+        fraction: float,
+        left: float | None,
+        remark: str = "",
+        partial: Partial | None = None,
+    ) -> None:
         if seconds < self._next:
             return
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, TextColumn
+        from rich.console import Console, Group
+        from rich.live import Live
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
 
         self._next = seconds + _EVERY_SECONDS
         parts = [f"{min(fraction, 0.999):5.1%}", duration(seconds)]
@@ -30,25 +43,34 @@ class ProgressLine:
             parts.append("no end in sight" if left > 1e10 else f"about {duration(left)} left")
         if self._shown is None:
             console = Console(file=self._stream)
-            self._shown = Progress(
-                BarColumn(20),
-                TextColumn("{task.description}", markup=False),
-                console=console,
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-                disable=not console.is_interactive,
+            if not console.is_interactive:
+                self._next = float("inf")
+                return
+            self._shown = Live(
+                console=console, auto_refresh=False, transient=True, redirect_stdout=False
             )
-            self._task = self._shown.add_task("", total=1)
             self._shown.start()
             console.show_cursor()  # or Ctrl-Z and kill -9 would leave it hidden
-        text = ", ".join(filter(None, [*parts, remark]))
-        self._shown.update(self._task, completed=fraction, description=text, refresh=True)
+        line = Table.grid(padding=(0, 1))
+        text = Text(", ".join(filter(None, [*parts, remark])), no_wrap=True)
+        line.add_row(ProgressBar(1, fraction, 20), text)
+        drawn = [Text(_drawing(partial, self._shown.console), no_wrap=True)] if partial else []
+        self._shown.update(Group(*drawn, line), refresh=True)
 
     def clear(self) -> None:
         if self._shown:
             self._shown.stop()
         self._shown = None
+
+
+def _drawing(partial: Partial, console: Console) -> str:
+    """As much of it as leaves room for the line of progress."""
+    from satlife.view.picture import text_picture
+
+    room, plain = max(console.height - 3, 0), console.options.ascii_only
+    small = partial.pattern.height > room
+    lines = text_picture(partial.pattern, ascii_only=plain, small=small).split("\n")
+    return "\n".join([*lines[:room], f"The longest partial so far: {partial.rows} rows"])
 
 
 def duration(seconds: float) -> str:

@@ -65,7 +65,8 @@ def run_search(
             stopped = Exit.TIMEOUT
         except KeyboardInterrupt:
             stopped = Exit.INTERRUPTED
-        outcome = printer.summarise(stopped, session.deadline.elapsed())
+        partial = session.search and session.search.partial
+        outcome = printer.summarise(stopped, session.deadline.elapsed(), partial)
     if not as_json:
         _say_what_is_kept(request, outcome)
     return outcome

@@ -10,7 +10,7 @@ from satlife.formats.rle import write_rle
 from satlife.query import BaseQuery, Progress
 from satlife.search.goal import Goal
 from satlife.simulate.label import describe
-from satlife.verify import Answer, labels
+from satlife.verify import Answer, Partial, labels
 from satlife.view.picture import text_picture
 from satlife.view.progress import ProgressLine
 
@@ -46,7 +46,7 @@ class Printer:
         found = f"{self._count:,} found" if self._goal.lists else ""
         if self._best is not None and self._goal.optimises:
             found = f"best {self._best}"
-        self._progress.update(*progress, found)
+        self._progress.update(*progress[:3], found, progress.partial)
 
     def notify(self, message: str) -> None:
         self._progress.clear()
@@ -55,13 +55,17 @@ class Printer:
     def close(self) -> None:
         self._progress.clear()
 
-    def summarise(self, stopped: Exit | None, seconds: float | None = None) -> Exit:
+    def summarise(
+        self, stopped: Exit | None, seconds: float | None = None, partial: Partial | None = None
+    ) -> Exit:
         outcome = stopped or (Exit.FOUND if self._count else Exit.NONE)
         details: dict[str, Any] = {} if seconds is None else {"seconds": round(seconds, 3)}
         if outcome is Exit.NONE and self._reason:
             details["reason"] = self._reason
         if self._goal.optimises and self._count:
             details |= {"population": self._best, "optimal": stopped is None}
+        if partial and outcome is not Exit.FOUND:
+            details |= show_partial(partial, self._as_json)
         words = self._last_words(outcome)
         return summarise(outcome, self._as_json, words, self._stream, count=self._count, **details)
 
@@ -108,6 +112,13 @@ class Printer:
         if self._goal.optimises:
             return f"{start}: population {self._best} is the best so far, not proved {extreme}."
         return f"{start}: {listed} so far; there may be more."
+
+
+def show_partial(partial: Partial, as_json: bool) -> dict[str, Any]:
+    """Never among the results: on standard error, or in the field returned for the summary."""
+    if not as_json:
+        note(f"#C The longest partial, {partial.rows} rows. It is not an answer.\n{partial.rle}")
+    return {"partial": {"rle": partial.rle, "rows": partial.rows}}
 
 
 def _extras(answer: Answer) -> dict[str, Any]:

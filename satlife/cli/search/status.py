@@ -39,7 +39,8 @@ def status(path: StatePath, as_json: Json = False, as_csv: Csv = False) -> None:
 
 
 def _show_search(state: State, request: Request, as_json: bool) -> None:
-    from satlife.cli.search.printer import Printer
+    from satlife.cli.search.printer import Printer, show_partial
+    from satlife.search.results import Results
 
     # In this order, a search that ends meanwhile is not shown as finished with answers missing.
     running, journal = state.is_running(), state.journal(0)
@@ -61,6 +62,10 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
     }
     if request.goal.optimises and count:
         facts |= {"population": best, "optimal": tally.finished}
+    kept = Results(request.query, request.goal)
+    kept.recall_partial(journal)
+    if kept.partial and word != "found":
+        facts |= show_partial(kept.partial, as_json)
     done = "finished" if tally.finished else f"about {min(tally.fraction, 0.999):.1%}"
     lines = (
         f"Query:    {_in_words(request.query)}",

@@ -66,7 +66,7 @@ class SweepReport:
         self._progress, self._current = ProgressLine(sys.stderr), index
 
     def show_progress(self, progress: Progress) -> None:
-        self._progress.update(*progress, self.name(self._current))
+        self._progress.update(*progress[:3], self.name(self._current), progress.partial)
 
     def notify(self, message: str) -> None:
         self.close()

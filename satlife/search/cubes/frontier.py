@@ -33,6 +33,13 @@ class Frontier:
     def busy(self) -> int:
         return len(self._running)
 
+    def add(self, cubes: Iterable[Cube], slot: int = _NOBODY) -> None:
+        """The slot takes these next; with none given, whichever has nothing else."""
+        self._stacks.setdefault(slot, []).extend(cubes)
+
+    def running(self, slot: int) -> list[Cube]:
+        return list(self._running[slot])
+
     def ahead_of(self, slot: int) -> list[Cube]:
         """The cubes that the slot will take before any other slot's, the next one last."""
         return self._stacks[_NOBODY] + self._stacks.get(slot, [])

@@ -6,6 +6,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -127,8 +128,8 @@ class SavedJournal(Journal):
             tasks=self.tally.tasks + 1, seconds=self.tally.seconds + seconds
         )
         changes = {**self._named(key, items), **notes}
-        if answers:
-            cells = np.stack([answer.phases for answer in answers]).astype(np.uint8)
+        for _, alike in groupby(answers, lambda answer: answer.phases.shape):
+            cells = np.stack([answer.phases for answer in alike]).astype(np.uint8)
             changes[f"answers/{tally.batches:012}"] = packed(cells.shape, cells.tobytes())
             tally = tally._replace(batches=tally.batches + 1, best=answers[-1].population)
         self.tally = tally

@@ -1,0 +1,1 @@
+"""Formulas for a stretch of a strip. See encodings/ships.md."""

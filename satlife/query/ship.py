@@ -1,0 +1,254 @@
+"""A request for a spaceship of any length. See docs/ships.md for what it means."""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from itertools import product
+from math import gcd
+from typing import Literal, get_args
+
+from satlife.errors import InputError, quoted
+from satlife.geometry import Transform
+from satlife.geometry.strip import Strip
+from satlife.query.base import BaseQuery
+from satlife.query.checks import one_of, whole_number
+from satlife.query.velocity import Velocity, parse_velocity
+from satlife.rules import Rule
+from satlife.rules.unknown import RuleRange
+from satlife.tuning import SHIP_DEPTH
+
+ShipSymmetry = Literal["asymmetric", "odd", "even", "gutter", "glide"]
+SHIP_SYMMETRIES: tuple[ShipSymmetry, ...] = get_args(ShipSymmetry)
+WIDEST_SHIP = 100
+
+
+@dataclass(frozen=True)
+class ShipQuery(BaseQuery):
+    """A ship of this velocity and any length, whose generations all fit a strip of this width.
+
+    Under `odd`, `even` and `gutter` the width is that of one half. `front` gives the states of the
+    first rows of generation 0, each across the whole strip, with the ship turned to fly upward.
+    Raises InputError if the parts don't fit together.
+    """
+
+    velocity: str
+    width: int
+    symmetry: ShipSymmetry = "asymmetric"
+    _: KW_ONLY
+    subperiods: bool = False
+    front: tuple[tuple[int, ...], ...] = ()
+
+    def __post_init__(self) -> None:
+        self._store(
+            velocity=str(self.motion),
+            width=whole_number("the width", self.width, 1),
+            symmetry=one_of("symmetry", self.symmetry, SHIP_SYMMETRIES),
+            rule=self.parsed_rule.name,
+        )
+        if self.width > WIDEST_SHIP:
+            raise InputError(f"a width of {self.width} is past the limit of {WIDEST_SHIP}")
+        if isinstance(self.parsed_rule, RuleRange):
+            raise InputError("a ship of any length needs one rule; `find` takes a range of rules")
+        self._check_population(self.period)
+        if self.min_population:
+            raise InputError("a ship of any length takes no least population; use `find`")
+        self._check_speed()
+        if self.symmetry != "asymmetric":
+            self._check_symmetry()
+        self._store(front=self._checked_front())
+
+    @cached_property
+    def motion(self) -> Velocity:
+        return parse_velocity(self.velocity)
+
+    @property
+    def period(self) -> int:
+        return self.motion.period
+
+    @cached_property
+    def turn(self) -> Transform:
+        """From the strip, in which the ship flies up or up and left, to the way it is to fly."""
+        _, dx, dy = self.motion
+        return next(each for each in Transform if each(*sorted((abs(dx), abs(dy)))) == (dx, dy))
+
+    @cached_property
+    def upright_rule(self) -> Rule:
+        """The rule as the strip sees it."""
+        rule = self.parsed_rule
+        if self.turn in rule.symmetries:
+            return rule
+        offsets = tuple(self.turn.inverse(*offset) for offset in rule.neighbourhood)
+        return replace(rule, neighbourhood=offsets)
+
+    @cached_property
+    def strip(self) -> Strip:
+        dx, dy = self.turn.inverse(*self.motion[1:])
+        width = 2 * self.width + {"odd": -1, "even": 0, "gutter": 1}.get(self.symmetry, -self.width)
+        if self.symmetry == "glide" and dx:
+            width -= (width + dx + 1) % 2  # the displacement fixes where the axis runs
+        return Strip(self.period, dx, dy, width)
+
+    @property
+    def mirror(self) -> Transform | None:
+        """The reflection in the strip's axis, if it has one."""
+        if self.strip.is_diagonal:
+            return Transform.FLIP_DIAGONAL
+        return None if self.strip.dx else Transform.FLIP_COLUMN
+
+    @cached_property
+    def reach(self) -> int:
+        """How many rows of the strip a cell sees each way."""
+        return max(abs(self.strip.rows_in(*offset)) for offset in self.upright_rule.neighbourhood)
+
+    @property
+    def window(self) -> int:
+        """How many levels hold all that a partial's future depends on."""
+        return 2 * self.reach * self.period
+
+    @property
+    def time_step(self) -> int:
+        """A ship that starts this many generations later answers the query too."""
+        return len(self.backgrounds) if self.population_generation is None else self.period
+
+    @property
+    def shorter_periods(self) -> list[int]:
+        """The primes p such that a ship must not repeat after `period / p` generations."""
+        common = 1 if self.subperiods else gcd(self.period // len(self.backgrounds), *self.motion)
+        divisors = [n for n in range(2, common + 1) if common % n == 0]
+        return [n for n in divisors if all(n % other for other in divisors if other < n)]
+
+    @property
+    def front_row(self) -> int:
+        """The strip's row that the front begins in: nothing from it reaches a negative level."""
+        slide = self.strip.slide_rows
+        return -(-self.reach * (self.period - 1) // slide) * slide if self.front else 0
+
+    @cached_property
+    def known(self) -> tuple[tuple[int, int, int, int], ...]:
+        """The front and the empty rows ahead of it, as (x, y, generation, state) in the strip."""
+        strip, found = self.strip, []
+        empty = (self.backgrounds[0],) * strip.width
+        for row, states in enumerate((*[empty] * self.front_row, *self.front)):
+            for across in range(strip.breadth):
+                x, y = strip.point(row, across)
+                if (strip.row(x, y), strip.across(x, y)) == (row, across):
+                    found.append((x, y, 0, states[across // strip.slide[1]]))
+        return tuple(found)
+
+    @cached_property
+    def start(self) -> int:
+        """Every ship can be moved and run on to lie at levels from 0, with a cell below this one.
+
+        So can all of a given front.
+        """
+        if self.front:
+            return int(self.strip.level(*self.known[-1][:3])) + 1
+        return gcd(self.period * self.strip.slide_rows, self.strip.advance * self.time_step)
+
+    @property
+    def usual_depth(self) -> int:
+        """The rows that one formula holds, behind any given front."""
+        least = 8 * self.reach + 4 * self.strip.slide_rows
+        return max(SHIP_DEPTH * (2 if self.strip.is_diagonal else 1), least)
+
+    def sites_to(self, depth: int) -> int:
+        """The cells of a formula of this depth: all generations, margin included."""
+        margin = 4 * self.reach + 2 * self.strip.dy
+        width, height = self.strip.box(self.front_row + len(self.front) + depth)
+        across = min(width, 2 * self.strip.width + margin)
+        return (across + margin) * (height + margin) * (self.period + 1)
+
+    @property
+    def _sites(self) -> int:
+        return self.sites_to(self.usual_depth)
+
+    @property
+    def position_matters(self) -> bool:
+        return False
+
+    @property
+    def has_one_formula(self) -> bool:
+        return False
+
+    def check_goal(self, goal: str) -> None:
+        if goal in ("placements", "maximize"):
+            raise InputError(f"--{goal} needs a box, and a ship of any length has none; use `find`")
+
+    @property
+    def none_means(self) -> str:
+        kind = {"asymmetric": "", "glide": " with glide symmetry"}.get(
+            self.symmetry, f" with {self.symmetry} symmetry"
+        )
+        way = "" if len(self.parsed_rule.symmetries) == len(Transform) else " in this direction"
+        small = "" if self.max_population is None else f" and at most {self.max_population} cells"
+        front = f" that begins with these {len(self.front)} rows" if self.front else ""
+        text = (
+            f"there is no {self.velocity} ship{way} of width {self.width}{kind}{small}{front}, "
+            "at any length"
+        )
+        if self.symmetry == "glide" and not self.strip.dx and not self.front:
+            text += f" ({'even' if self.width % 2 else 'odd'} widths have another axis)"
+        return text
+
+    def _check_speed(self) -> None:
+        period, dx, dy = self.motion
+        cycle = len(self.backgrounds)
+        if period % cycle:
+            times = cycle // gcd(cycle, period)
+            raise InputError(
+                f"the background of {self.rule} repeats every {cycle} generations, so the period "
+                f"must be a multiple of {cycle}: try {Velocity(*(times * n for n in self.motion))}"
+            )
+        # No pattern outruns its neighbourhood's convex hull, whose edges have normals this small.
+        offsets = (*self.parsed_rule.neighbourhood, (0, 0))
+        most = 2 * max(abs(n) for offset in offsets for n in offset)
+        for a, b in product(range(-most, most + 1), repeat=2):
+            if a * dx + b * dy > period * max(a * x + b * y for x, y in offsets):
+                raise InputError(
+                    f"{self.velocity} is too fast for the neighbourhood of {quoted(self.rule)}: "
+                    "no signal travels so far in a period"
+                )
+
+    def _check_symmetry(self) -> None:
+        strip, name = self.strip, f"{self.symmetry} symmetry"
+        if self.mirror is None:
+            raise InputError(f"an oblique ship cannot have {name}: a mirror changes its direction")
+        if self.mirror not in self.upright_rule.symmetries:
+            raise InputError(
+                f"a {self.velocity} ship cannot have {name} in {quoted(self.rule)}: "
+                "the rule lacks that mirror"
+            )
+        if self.symmetry == "even" and strip.is_diagonal:
+            raise InputError(
+                "a diagonal ship cannot have even symmetry: its mirror runs through cells; "
+                "use odd, gutter or glide"
+            )
+        if self.symmetry == "glide" and (
+            self.period % (2 * len(self.backgrounds)) or strip.advance % 2
+        ):
+            raise InputError(
+                f"a {self.velocity} ship cannot have {name}, which mirrors it after half its "
+                f"period and half its way: try {Velocity(*(2 * n for n in self.motion))}"
+            )
+        if not strip.width:
+            raise InputError(f"a {self.velocity} ship with {name} needs a width of at least 2")
+
+    def _checked_front(self) -> tuple[tuple[int, ...], ...]:
+        try:
+            rows = tuple(tuple(whole_number("a state", s, 0) for s in row) for row in self.front)
+        except TypeError:
+            raise InputError(f"a front is rows of states, not {quoted(self.front)}") from None
+        strip, empty, live = self.strip, self.backgrounds[0], False
+        for index, row in enumerate(rows):
+            where = f"row {index + 1} of the front"
+            if len(row) != strip.width:
+                raise InputError(f"{where} has {len(row)} cells, and the strip {strip.width}")
+            if max(row, default=0) >= self.parsed_rule.states:
+                raise InputError(f"{where} has state {max(row)}, which {self.rule} lacks")
+            if strip.is_diagonal and set(row[(index + strip.width) % 2 :: 2]) - {empty}:
+                raise InputError(f"{where} has a cell on a diagonal that it does not cross")
+            live = live or set(row) != {empty}
+        if rows and not live:
+            raise InputError("the front is empty")
+        return rows

@@ -1,0 +1,1 @@
+"""The complete search for ships of any length, by SAT alone. See docs/ships.md."""

@@ -1,0 +1,84 @@
+"""Which of the endlessly many ships a list holds. See docs/ships.md."""
+
+from __future__ import annotations
+
+from math import gcd
+
+import numpy as np
+
+from satlife.geometry import Motion
+from satlife.pattern import Cells
+from satlife.query.ship import ShipQuery
+from satlife.verify.partial import obeys_rule
+
+_CUTS_AT_ONCE = 32
+
+
+def may_be_listed(query: ShipQuery, upright: Cells, end: int | None = None) -> bool:
+    """False for a ship that repeats a window, or is one ship behind another.
+
+    With `end`, only the levels below it are known, and False holds for every way to go on. The
+    array must then reach at least as far as the steps of those levels do.
+    """
+    strip, period = query.strip, query.period
+    empty = np.resize(np.array(query.backgrounds, np.uint8), period)[:, None, None]
+    t, y, x = np.indices(upright.shape)
+    level = strip.level(x, y, t)
+    known = np.ones(level.shape, bool) if end is None else level < end
+    live = (upright != empty) & known
+    first, last = int(level[live].min()), int(level[live].max())
+    if query.front:  # no cut may go through it
+        blank = next(i for i, row in enumerate(query.front) if set(row) != {query.backgrounds[0]})
+        first = int(level[0][live[0]].min()) + period * (len(query.front) - blank - 1)
+    step = gcd(period, strip.advance)  # all levels are multiples of it
+    order = np.argsort(level[live], kind="stable")
+    cells = np.stack([level, t, strip.across(x, y), upright])[:, live][:, order]
+    shown = [_first_difference(cells, period, prime) for prime in query.shorter_periods]
+
+    seen = set()
+    for cut in range(first + step, last + query.window + 1 if end is None else end + 1, step):
+        window = cells[:, slice(*cells[0].searchsorted([cut - query.window, cut]))]
+        key = _form(query, window, cut), tuple(at < cut for at in shown)
+        if key in seen if window.size else cut <= last:
+            return False
+        seen.add(key)
+
+    # One of the two ships must answer the query by itself, or an empty list would not mean none.
+    cuts = [
+        cut
+        for cut in (np.unique(cells[0][cells[0] >= first])[:-1] + 1).tolist()
+        if all(at < cut for at in shown) or not (query.front or any(at < cut for at in shown))
+        if end is None or cut + query.window <= end
+    ]
+    repeat = Motion(dx=strip.dx, dy=strip.dy)
+    for start in range(0, len(cuts), _CUTS_AT_ONCE):
+        ahead = level < np.array(cuts[start : start + _CUTS_AT_ONCE])[:, None, None, None]
+        parts = np.where(np.stack([ahead, ~ahead]), upright, empty)
+        if obeys_rule(parts, known, query.upright_rule, repeat).all(axis=0).any():
+            return False
+    return True
+
+
+def _form(query: ShipQuery, window: np.ndarray, cut: int) -> bytes:
+    """Equal for two windows if a shift along the strip, and in time, makes one of the other.
+
+    A population belongs to one generation, so under a bound on it there is no shift in time.
+    """
+    strip, period = query.strip, query.period
+    slide = period * strip.slide_rows
+    delays = range(0, period, query.time_step if query.max_population is None else period)
+    rests = {delay: (cut - strip.advance * delay) % slide for delay in delays}
+    level, t, across, state = window
+    forms = []
+    for delay, rest in rests.items():
+        if rest == min(rests.values()):
+            moved = np.stack([level - cut, (t - delay) % period, across, state])
+            forms.append(b"%d " % rest + moved[:, np.lexsort(moved)].tobytes())
+    return min(forms)
+
+
+def _first_difference(cells: np.ndarray, period: int, prime: int) -> float:
+    """The first level at which the ship does not repeat after a `prime`th of its period."""
+    now = set(map(tuple, cells.T.tolist()))
+    later = {(level, (t + period // prime) % period, *rest) for level, t, *rest in now}
+    return min((cell[0] for cell in now ^ later), default=float("inf"))
