@@ -29,15 +29,17 @@ SIGNATURES = {
     "GridQuery": f"cells, *, {BOUNDS}, background=None, symmetries=(), asymmetries=(), differ=(), "
     "populations=(), max_change=None, max_growth=None, max_decay=None, constraints=()",
     "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead'",
+    "ShipQuery": f"velocity, width, symmetry='asymmetric', *, {BOUNDS}, subperiods=False, front=()",
     "Settings": "*, solver=None, branching=None, encoding='sums', breaking=True, "
     "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000, "
-    "state=None, proof=None, scheduler=None, on_progress=None",
+    "depth=None, state=None, proof=None, scheduler=None, on_progress=None",
 }
 MEMBERS = {
     "Answer": {"pattern", "population", "rle", "later", "rule_range", "phases"},
     "BaseQuery": {"rule", "min_population", "max_population", "population_generation"},
     "Rule": {"name", "states"},
-    "Progress": {"seconds", "fraction", "seconds_left"},
+    "Progress": {"seconds", "fraction", "seconds_left", "partial"},
+    "Partial": {"pattern", "rows", "rle"},
     "Verdict": {"query", "status", "answer", "implied_by", "seconds"},
     "Pattern": {"cells", "rule", "background", "width", "height", "population"},
 }

@@ -132,7 +132,7 @@ def lower_ship(query: ShipQuery, settings: Settings) -> Problem:
 def lower_stretch(
     query: ShipQuery, settings: Settings, stretch: Stretch, shown: list[Literals] | None = None
 ) -> StripProblem:
-    """Encoding it adds to `shown`, for each shorter period, if each level follows its ruling out."""
+    """Encoding it fills `shown`: [shorter period, level], whether it is ruled out by then."""
     settings.check_size(query.sites_to(stretch.rows) * (query.parsed_rule.states - 1))
     problem = StripProblem(query, stretch)
     sites = problem.sites(*query.strip.sites(stretch.rows))
