@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from html import escape
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +14,13 @@ Colour = tuple[int, int, int]
 PAPER: Colour = (255, 255, 255)
 GRID: Colour = (221, 226, 233)
 INK: Colour = (24, 38, 66)
-CAPTION_HEIGHT = 16
+LINE_HEIGHT = 13
 SMALLEST_RULED_CELL = 4
 _JUST_DYING: Colour = (222, 62, 40)
 _NEARLY_DEAD: Colour = (250, 206, 84)
 _GAP = 12
+_UNDER_CAPTION = 3
+_LETTER_WIDTH = 6.4
 
 
 def state_colours(states: int) -> list[Colour]:
@@ -34,34 +37,45 @@ class Sheet(NamedTuple):
     corners: list[tuple[int, int]]
 
     @staticmethod
-    def of(count: int, width: int, height: int) -> Sheet:
-        if count == 1:
+    def of(captions: Sequence[str], width: int, height: int) -> Sheet:
+        if list(captions) == [""]:
             return Sheet(width, height, [(0, 0)])
-        across, down = max(width, 24) + _GAP, height + CAPTION_HEIGHT + _GAP
+        count, texts = len(captions), [caption.split("\n") for caption in captions]
+        above = max(map(len, texts)) * LINE_HEIGHT + _UNDER_CAPTION
+        longest = int(max(len(line) for text in texts for line in text) * _LETTER_WIDTH)
+        across, down = max(width, longest, 24) + _GAP, height + above + _GAP
         # One row while it fits a page; beyond that, a block about twice as wide as it is high.
         columns = min(count, max(1200 // across, round((2 * count * down / across) ** 0.5), 1))
         rows = -(-count // columns)
         columns = -(-count // rows)
         corners = [
-            (_GAP + i % columns * across, _GAP + CAPTION_HEIGHT + i // columns * down)
-            for i in range(count)
+            (_GAP + i % columns * across, _GAP + above + i // columns * down) for i in range(count)
         ]
         return Sheet(_GAP + columns * across, _GAP + rows * down, corners)
 
 
-def svg_sheet(panels: Sequence[NDArray[np.uint8]], states: int, cell: int, first: int = 0) -> str:
-    """Equal panels side by side, numbered from `first` if there are several."""
-    rows, columns = panels[0].shape
-    sheet = Sheet.of(len(panels), columns * cell + 1, rows * cell + 1)
+def caption_lines(caption: str, top: int) -> Iterator[tuple[str, int]]:
+    """Each line, and the height of its baseline, above a panel that starts at `top`."""
+    for number, line in enumerate(reversed(caption.splitlines())):
+        yield line, top - 5 - number * LINE_HEIGHT
+
+
+def svg_sheet(
+    panels: Sequence[NDArray[np.uint8]], states: int, cell: int, captions: Sequence[str]
+) -> str:
+    """Panels side by side, each under its caption."""
+    rows, columns = np.max([panel.shape for panel in panels], axis=0).tolist()
+    sheet = Sheet.of(captions, columns * cell + 1, rows * cell + 1)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{sheet.width}" height="{sheet.height}" '
         f'viewBox="0 0 {sheet.width} {sheet.height}" shape-rendering="crispEdges" '
         'font-family="sans-serif" font-size="11">',
         f'<rect width="100%" height="100%" fill="{_hex(PAPER)}"/>',
     ]
-    for number, (cells, (x, y)) in enumerate(zip(panels, sheet.corners, strict=True), first):
-        if len(panels) > 1:
-            parts.append(f'<text x="{x}" y="{y - 5}" fill="{_hex(INK)}">{number}</text>')
+    for cells, caption, (x, y) in zip(panels, captions, sheet.corners, strict=True):
+        rows, columns = cells.shape
+        for line, base in caption_lines(caption, y):
+            parts.append(f'<text x="{x}" y="{base}" fill="{_hex(INK)}">{escape(line)}</text>')
         parts.append(f'<g transform="translate({x + 0.5} {y + 0.5}) scale({cell})">')
         parts += _paths(cells, states)
         if cell >= SMALLEST_RULED_CELL:
@@ -72,6 +86,11 @@ def svg_sheet(panels: Sequence[NDArray[np.uint8]], states: int, cell: int, first
             )
         parts.append("</g>")
     return "\n".join([*parts, "</svg>\n"])
+
+
+def svg_picture(cells: NDArray[np.uint8], states: int, caption: str = "") -> str:
+    """One pattern, as a notebook shows it."""
+    return svg_sheet([cells], states, max(1, min(16, 640 // max(*cells.shape, 1))), [caption])
 
 
 def _paths(cells: NDArray[np.uint8], states: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ from satlife.simulate.dense import padded, step_growing
 
 Fields = dict[str, Any]
 
-_LONGEST_TURN = 4  # a quarter turn must come round four times to be the identity
+LONGEST_TURN = 4  # a quarter turn must come round four times to be the identity
 
 
 def label(phases: Cells, rule: Rule) -> Fields:
@@ -62,7 +62,7 @@ def _traced(phases: Cells, following: Cells, rule: Rule) -> Fields:
     background = rule.background(0)
     boxes = [cropped(phases[0], background)]
     margin, cells = 0, phases[0]
-    for t in range(1, _LONGEST_TURN * len(phases) + 1):
+    for t in range(1, LONGEST_TURN * len(phases) + 1):
         if t < len(phases):
             cells = phases[t]
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -30,55 +31,66 @@ class Picture(NamedTuple):
 
 def gif(scene: Scene, cell: int | None) -> Picture:
     """An endless animation. A flashing background is held still, as Golly shows it."""
-    count = len(scene.frames)
     cell = _checked_cell(scene, cell, usual_side=640)
-    images = [
-        _image(_pixels(frame.steady(), scene, t, cell), frame.rule.states)
+    pages = [
+        _image(pixels(frame.steady(), scene, t, cell), frame.rule.states)
         for t, frame in enumerate(scene.frames)
     ]
-    durations = [250 if count <= 3 else 150 if count <= 12 else 80] * count
-    if not scene.loops:
-        durations[-1] = _LAST_FRAME_MILLISECONDS
-    file = io.BytesIO()
-    duration = durations if count > 1 else durations[0]
-    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=duration, loop=0)
-    return Picture(file.getvalue(), *images[0].size)
+    return Picture(gif_bytes(pages, scene.loops), *pages[0].size)
 
 
 def png(scene: Scene, cell: int | None) -> Picture:
-    from PIL import ImageDraw
-
     cell = _checked_cell(scene, cell, _usual_panel(scene))
-    sheet = _sheet(scene, cell)
-    page = np.zeros((sheet.height, sheet.width), np.uint8)
-    for frame, (x, y) in zip(scene.frames, sheet.corners, strict=True):
-        panel = _pixels(frame, scene, 0, cell)
-        page[y : y + panel.shape[0], x : x + panel.shape[1]] = panel
-    image = _image(page, scene.frames[0].rule.states)
-    if len(scene.frames) > 1:
-        pen = ImageDraw.Draw(image)
-        for t, (x, y) in enumerate(sheet.corners):
-            pen.text((x, y - graphics.CAPTION_HEIGHT + 2), str(t), fill=ALIVE)
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    return Picture(file.getvalue(), sheet.width, sheet.height)
+    panels = [pixels(frame, scene, 0, cell) for frame in scene.frames]
+    image = page(panels, scene.frames[0].rule.states, _numbers(scene))
+    return Picture(png_bytes(image), *image.size)
 
 
 def svg(scene: Scene, cell: int | None) -> Picture:
-    cell = _checked_cell(scene, cell, _usual_panel(scene))
-    panels = [frame.window(scene.view).cells for frame in scene.frames]
-    sheet = _sheet(scene, cell)
-    text = graphics.svg_sheet(panels, scene.frames[0].rule.states, cell)
+    cell, view = _checked_cell(scene, cell, _usual_panel(scene)), scene.view
+    panels = [frame.window(view).cells for frame in scene.frames]
+    sheet = graphics.Sheet.of(_numbers(scene), view.width * cell + 1, view.height * cell + 1)
+    text = graphics.svg_sheet(panels, scene.frames[0].rule.states, cell, _numbers(scene))
     return Picture(text.encode(), sheet.width, sheet.height)
+
+
+def page(panels: Sequence[Cells], states: int, captions: Sequence[str]) -> Image:
+    """Panels of pixels side by side, each under its caption."""
+    from PIL import ImageDraw
+
+    height, width = np.max([panel.shape for panel in panels], axis=0).tolist()
+    sheet = graphics.Sheet.of(captions, width, height)
+    image = _image(np.zeros((sheet.height, sheet.width), np.uint8), states)
+    pen = ImageDraw.Draw(image)
+    for panel, caption, (x, y) in zip(panels, captions, sheet.corners, strict=True):
+        image.paste(_image(panel, states), (x, y))
+        for line, base in graphics.caption_lines(caption, y):
+            pen.text((x, base), line, fill=ALIVE, anchor="ls")
+    return image
+
+
+def gif_bytes(pages: Sequence[Image], loops: bool) -> bytes:
+    count, file = len(pages), io.BytesIO()
+    durations = [250 if count <= 3 else 150 if count <= 12 else 80] * count
+    if not loops:
+        durations[-1] = _LAST_FRAME_MILLISECONDS
+    duration = durations if count > 1 else durations[0]
+    pages[0].save(file, "GIF", save_all=True, append_images=pages[1:], duration=duration, loop=0)
+    return file.getvalue()
+
+
+def png_bytes(image: Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
 
 
 def _usual_panel(scene: Scene) -> int:
     return 640 if len(scene.frames) == 1 else 280
 
 
-def _sheet(scene: Scene, cell: int) -> graphics.Sheet:
-    view = scene.view
-    return graphics.Sheet.of(len(scene.frames), view.width * cell + 1, view.height * cell + 1)
+def _numbers(scene: Scene) -> list[str]:
+    return list(map(str, range(len(scene.frames)))) if len(scene.frames) > 1 else [""]
 
 
 def _checked_cell(scene: Scene, cell: int | None, usual_side: int) -> int:
@@ -96,15 +108,15 @@ def _checked_cell(scene: Scene, cell: int | None, usual_side: int) -> int:
     return cell
 
 
-def _pixels(frame: SparsePattern, scene: Scene, t: int, cell: int) -> Cells:
+def pixels(frame: SparsePattern, scene: Scene, t: int, cell: int) -> Cells:
     """The view after t generations. It drifts by pixels, so that the grid scrolls smoothly."""
     left, top, width, height = scene.view
     (across, x), (down, y) = (divmod(int(t * speed * cell // 1), cell) for speed in scene.drift)
     cells = frame.window(Bounds(left + across, top + down, width + 2, height + 2)).cells
-    pixels = np.minimum(cells, _GRID - 1).repeat(cell, axis=0).repeat(cell, axis=1)
+    drawn = np.minimum(cells, _GRID - 1).repeat(cell, axis=0).repeat(cell, axis=1)
     if cell >= graphics.SMALLEST_RULED_CELL:
-        pixels[::cell] = pixels[:, ::cell] = _GRID
-    return pixels[y : y + height * cell + 1, x : x + width * cell + 1]
+        drawn[::cell] = drawn[:, ::cell] = _GRID
+    return drawn[y : y + height * cell + 1, x : x + width * cell + 1]
 
 
 def _image(pixels: Cells, states: int) -> Image:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from satlife.errors import InputError
 from satlife.pattern import Bounds, SparsePattern
 from satlife.rules import Rule
-from satlife.simulate.cycle import short_cycle
+from satlife.simulate.cycle import cycle_of, short_cycle
 from satlife.simulate.identify import identify
+from satlife.simulate.label import LONGEST_TURN
 from satlife.simulate.sparse import advance, generations
 
 MOST_FRAMES = 2000
@@ -76,6 +77,15 @@ def animation(pattern: SparsePattern, count: int | None) -> Scene:
     if count is None and fields["kind"] in ("dies out", "settles"):
         count = min(fields["generation"] + max(fields["period"] or 1, 1), _LONGEST_USUAL_STORY)
     return strip(pattern, count or _USUAL_FRAMES)
+
+
+def in_place(pattern: SparsePattern, count: int) -> Scene:
+    """An answer with so many phases: its whole cycle if it has one, and else those generations."""
+    cycle = cycle_of(pattern, LONGEST_TURN * count) if len(pattern) else None
+    if cycle is None:
+        return strip(pattern, count)
+    view = with_whole_tiles(_moving_view(cycle.phases, cycle.velocity), pattern.rule)
+    return Scene(cycle.phases, view, cycle.velocity, loops=True)
 
 
 def _frames(pattern: SparsePattern, count: int) -> list[SparsePattern]:
