@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 from satlife.errors import InputError
 from satlife.geometry import Transform
 from satlife.rules import ALIVE, DEAD, Rule
+
+if TYPE_CHECKING:
+    from satlife.simulate.methods import Identity
 
 Cells = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -48,6 +51,24 @@ class Pattern:
         """The live cells; on a background that is not dead, the dead ones."""
         return int(np.count_nonzero(self.cells == counted_state(self.background)))
 
+    @property
+    def rle(self) -> str:
+        from satlife.formats.rle import write_rle
+
+        return write_rle(self)
+
+    def step(self, n: int = 1) -> Pattern:
+        """The pattern n generations later, in its bounding box or on its whole torus."""
+        from satlife.simulate.methods import stepped
+
+        return stepped(self, n)
+
+    def identify(self, generations: int | None = None) -> Identity:
+        """What it is or becomes, as `satlife identify` tells."""
+        from satlife.simulate.methods import identity_of
+
+        return identity_of(self, generations)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pattern) and self._identity() == other._identity()
 
@@ -59,10 +80,9 @@ class Pattern:
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""
-        from satlife.graphics import svg_sheet
+        from satlife.graphics import svg_picture
 
-        cell = max(1, min(16, 640 // max(self.width, self.height, 1)))
-        return svg_sheet([self.cells], self.rule.states, cell)
+        return svg_picture(self.cells, self.rule.states)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -43,6 +44,18 @@ class RuleRange(Rule):
         classes = neighbour_classes(self.neighbourhood)
         first = [classes.index(each) for each in classes]
         return (*first, *(len(classes) + entry for entry in first))
+
+    @property
+    def open_transitions(self) -> list[int]:
+        return sorted({each for each in self.transitions if self.table[each] < self.greatest[each]})
+
+    def each(self) -> Iterator[Rule]:
+        """Every rule of the range, from the least to the greatest."""
+        free = self.open_transitions
+        for number in range(1 << len(free)):
+            on = {transition for bit, transition in enumerate(free) if number >> bit & 1}
+            table = bytes(self.table[each] or each in on for each in self.transitions)
+            yield rule_from_table(table, self.neighbourhood)
 
 
 @lru_cache(maxsize=256)

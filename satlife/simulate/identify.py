@@ -13,6 +13,7 @@ from satlife.simulate.ash import census, settled_fleets
 from satlife.simulate.clusters import joined
 from satlife.simulate.cycle import Cycle, cycle_of
 from satlife.simulate.label import Fields
+from satlife.simulate.rule_span import rule_span
 from satlife.simulate.sparse import shift_between, step
 from satlife.simulate.torus_fate import ending_on_torus
 
@@ -27,7 +28,7 @@ _GROWTH_WATCH = 2000
 _BLANK: Fields = dict.fromkeys(
     (
         *("kind", "period", "dx", "dy", "speed", "apgcode", "generation", "population"),
-        *("populations", "symmetry", "heat", "objects", "growth"),
+        *("populations", "symmetry", "heat", "objects", "growth", "min_rule", "max_rule"),
     )
 )
 
@@ -114,6 +115,8 @@ def _repeating(cycle: Cycle, start: int) -> Fields:
     fields["symmetry"] = str(symmetry_of(cycle.phases[0]))
     if start:
         fields |= {"kind": "settles", "objects": census([cycle]) if fields["apgcode"] else None}
+    elif span := rule_span(cycle):
+        fields["min_rule"], fields["max_rule"] = span
     return fields
 
 

@@ -41,7 +41,7 @@ MEMBERS = {
     "Progress": {"seconds", "fraction", "seconds_left", "partial"},
     "Partial": {"pattern", "rows", "rle"},
     "Verdict": {"query", "status", "answer", "implied_by", "seconds"},
-    "Pattern": {"cells", "rule", "background", "width", "height", "population"},
+    "Pattern": {"cells", "rule", "background", "width", "height", "population", "rle", "step", "identify"},
 }
 ERRORS = {"InputError", "SatlifeError", "SearchTimeout", "SolverError"}
 

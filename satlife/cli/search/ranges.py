@@ -6,6 +6,7 @@ import re
 
 from satlife.errors import InputError, quoted
 from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.rules.unknown import RuleRange, parse_rule_or_range
 
 MOST_QUERIES = 20_000
 _NUMBER = r"\s*([-+]?[0-9]{1,10})\s*"
@@ -45,6 +46,19 @@ def names(what: str, text: str) -> list[str]:
 
 def rules_in(text: str) -> list[str]:
     return [rule.strip() for rule in _RULE.findall(text) if rule.strip()]
+
+
+def each_rule(text: str) -> list[str]:
+    """The rules of a range, each with any torus that the range has."""
+    name, colon, torus = text.partition(":")
+    if not isinstance(rules := parse_rule_or_range(name), RuleRange):
+        return [text]
+    if 2 ** (free := len(rules.open_transitions)) > MOST_QUERIES:
+        raise InputError(
+            f"{quoted(name)} leaves {free} isotropic transitions open, which makes 2^{free} rules; "
+            f"the limit is {MOST_QUERIES:,}. Without --each-rule, one search covers them all"
+        )
+    return [rule.name + colon + torus for rule in rules.each()]
 
 
 def rules_from_file(path: str) -> dict[str, str]:

@@ -14,7 +14,8 @@ from satlife.cli.output import Json
 from satlife.cli.search import ranges
 from satlife.cli.search.find import read_query
 from satlife.errors import InputError
-from satlife.geometry import Symmetry, Transform
+from satlife.geometry import Transform
+from satlife.geometry.catagolue import symmetry_name
 from satlife.query import BaseQuery
 from satlife.query.checks import LARGEST_NUMBER, whole_number
 from satlife.rules.unknown import parse_rule_or_range
@@ -65,17 +66,19 @@ def _sweep(
     raise typer.Exit(run_sweep(request, as_json, as_csv, output, inputs))
 
 
-def _read_table(rules: str | None, **options: Any) -> _Table:
+def _read_table(rules: str | None, each_rule: bool, **options: Any) -> _Table:
     if options["height"] is None and options["config"] is None:
         raise InputError("give the widths and heights, as in: satlife sweep 20 4..9 4 1 0")
     places = {} if rules is None else ranges.rules_from_file(rules)
     typed = {axis: _values(axis, options[axis]) for axis in _AXES if options[axis] is not None}
     if places:
         typed["rule"] = [*typed.get("rule", ()), *places]
+    for rule in typed.get("rule", ()):
+        _check_rule(rule, places.get(rule))
+    if each_rule:
+        typed["rule"] = _each_rule(typed.get("rule", []))
     axes = {axis: list(dict.fromkeys(typed[axis])) for axis in _AXES if axis in typed}
     ranges.check_count(prod(map(len, axes.values())))
-    for rule in axes.get("rule", ()):
-        _check_rule(rule, places.get(rule))
     choices = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     outcomes = [_read_one(options | choice, len(choices)) for choice in choices]
     parsed = next((each for each in outcomes if isinstance(each, ParsedQuery)), None)
@@ -91,11 +94,21 @@ def _read_table(rules: str | None, **options: Any) -> _Table:
     return _Table(parsed, tuple(items), rules)
 
 
+def _each_rule(given: list[str]) -> list[str]:
+    if not given:
+        raise InputError("--each-rule needs a range of rules, as in -r B3/S23..B38/S238")
+    rules: list[str] = []
+    for text in given:
+        rules += ranges.each_rule(text)
+        ranges.check_count(len(rules))
+    return rules
+
+
 def _values(axis: str, given: Any) -> list[Any]:
     if axis == "rule":
         return [rule for text in given for rule in ranges.rules_in(text) or [text]]
     if axis == "symmetry":
-        return [str(Symmetry.parse(name)) for name in ranges.names("symmetries", ",".join(given))]
+        return [symmetry_name(name) for name in ranges.names("symmetries", ",".join(given))]
     if axis == "transform":
         return [str(Transform.parse(name)) for name in ranges.names("transforms", ",".join(given))]
     name = axis.replace("_", " ")
@@ -139,7 +152,13 @@ def _with_options_of_find(function: Callable[..., _Table]) -> Callable[..., _Tab
     rules = Annotated[
         str | None, option("Pattern", "--rules", metavar="FILE", help="Rules, one on each line.")
     ]
-    parameters.append(Parameter("rules", Parameter.KEYWORD_ONLY, default=None, annotation=rules))
+    each = Annotated[
+        bool, option("Pattern", "--each-rule", help="Search each rule of a range on its own.")
+    ]
+    for name, default, annotation in (("rules", None, rules), ("each_rule", False, each)):
+        parameters.append(
+            Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        )
     function.__signature__ = signature(function).replace(parameters=parameters)  # type: ignore[attr-defined]
     return function
 
