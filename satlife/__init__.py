@@ -13,6 +13,7 @@ __version__ = "0.1.2"
 __all__ = [
     "Answer",
     "BaseQuery",
+    "Core",
     "GridQuery",
     "InputError",
     "ParentQuery",
@@ -27,15 +28,19 @@ __all__ = [
     "ShipQuery",
     "SolverError",
     "Verdict",
+    "complete_query",
     "find",
     "find_all",
     "optimize",
     "resume",
+    "stator_query",
     "sweep",
+    "why_none",
 ]
 
 if TYPE_CHECKING:
     from satlife.errors import InputError, SatlifeError, SearchTimeout, SolverError
+    from satlife.formats.completion import complete_query
     from satlife.pattern import Pattern
     from satlife.query import (
         BaseQuery,
@@ -48,13 +53,18 @@ if TYPE_CHECKING:
     )
     from satlife.rules import Rule
     from satlife.search.api import find, find_all, optimize, resume, sweep
+    from satlife.search.core import Core, why_none
     from satlife.search.sweep.table import Verdict
+    from satlife.simulate.stator import stator_query
     from satlife.verify import Answer, Partial
 else:
     # Loaded on first use: every worker process imports this file, and most never need numpy.
     def __getattr__(name: str) -> object:
         if name in __all__:
-            for home in ("errors", "rules", "query", "pattern", "verify", "search.api"):
+            for home in (
+                *("errors", "rules", "query", "pattern", "verify", "search.api"),
+                *("formats.completion", "simulate.stator", "search.core"),
+            ):
                 # satlife.query has a module named find, which is not the function.
                 if callable(found := getattr(import_module(f"satlife.{home}"), name, None)):
                     return found

@@ -10,6 +10,11 @@ SIDEWAYS_COST = 1.5
 DIAGONAL_COST = 1.4
 # A scan whose front may be empty loses to an equal one, and still beats one a cell longer.
 NO_FRONT_COST = 0.9
+# Where cells are given, each line of junk that a scan passes before it reaches them costs as if
+# its lines were this much longer.
+LINE_BEFORE_ANCHOR_COST = 0.7
+# Lines that come at a ship from behind cost as if this much longer.
+BACKWARD_COST = 1.5
 # All prime clauses of a step propagate best, but beyond this many a cover of them is quicker.
 MOST_PRIMES = 160
 # Comparing more bits of a pattern with its image costs clauses and almost never decides anything.
@@ -88,3 +93,20 @@ TRIVIAL_CONFLICTS = 100  # after so quick a refutation, the next box is skipped
 LEAST_SHARE, MOST_SHARE = 0.03, 4  # its effort over the others': a none must not pay much for it
 LONG_SEARCH = 1000  # with this many seconds left, it gets as much as they do
 LONG_LINE = 48  # unknown cells in a line, over all generations: many minutes in Life
+
+# A stator's windows.
+
+# Their sides grow by steps. Up to the last figure they run before the proof, then beside it.
+FIRST_WINDOW, WINDOW_STEP, WINDOW_BEFORE_PROOF = 8, 4, 12
+# An improvement comes soon or not at all, so a window is given up after this many for each cell.
+WINDOW_CONFLICTS_PER_CELL = 50
+
+# Saying why there is none.
+
+CORE_SECONDS = 1.2
+# The solver gets this share of the time that is left, so that it reports before it is stopped.
+CORE_SOLVER_SHARE = 0.7
+# Shares of that for the first refutation, and for each later one. What takes longer to refute
+# once could not be shrunk in the rest.
+CORE_FIRST_SHARE, CORE_LATER_SHARE = 0.4, 0.1
+CORE_CONFLICTS_PER_CALL = 500  # between two looks at the clock

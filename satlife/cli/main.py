@@ -16,16 +16,16 @@ from satlife.cli.report import Exit, note
 from satlife.cli.words import operands, protect_negative_numbers
 from satlife.errors import InputError, InputWarning, SatlifeError
 
+# The module of each kind has `read_query`, and each of these commands is made from that.
+QUERY_KINDS = ("find", "ship", "complete", "stator", "grid", "parent")
+ON_ANY_QUERY = ("explain", "export", "compare")
 # Each command is the function or Typer of the same name in the module of the same name.
 PANELS = {  # by their title in the help, and their folder
-    ("Search", "search"): ("find", "ship", "grid", "parent", "sweep", "resume", "status"),
+    ("Search", "search"): (*QUERY_KINDS, "sweep", "resume", "status"),
     ("Solvers and CNF", "cnf"): ("explain", "export", "decode", "compare", "solvers"),
     ("Patterns", "patterns"): ("play", "run", "identify", "render"),
     ("Puzzles", "puzzles"): ("pack", "logic", "klotski"),
 }
-# The module of each kind has `read_query`, and each of these commands is made from that.
-QUERY_KINDS = ("find", "ship", "grid", "parent")
-ON_ANY_QUERY = ("explain", "export", "compare")
 
 
 def main() -> None:

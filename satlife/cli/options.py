@@ -26,6 +26,7 @@ class ParsedQuery:
     query: BaseQuery
     files: tuple[str | None, ...] = ()  # what it was read from, which no output may replace
     preferences: Fields = field(default_factory=dict)  # a config's order, choose and minimize
+    usual_goal: Goal = Goal.FIRST
 
     def settings(self, *groups: Fields) -> Settings:
         chosen = {key: value for key, value in self.preferences.items() if key != "minimize"}
@@ -46,6 +47,8 @@ class GoalOptions:
             if self.limit is not None:
                 raise InputError("--limit is for lists, and the config asks for reduce_max")
             return Goal.MINIMIZE
+        if self.goal is Goal.FIRST:
+            return parsed.usual_goal
         return self.goal or (Goal.PLACEMENTS if parsed.query.position_matters else Goal.OBJECTS)
 
 
@@ -88,6 +91,46 @@ def _with_session(
     proof: Proof = None,
 ) -> Fields:
     return settings | given(state=state, scheduler=scheduler, proof=proof)
+
+
+SymmetryName = Annotated[
+    str | None,
+    option(
+        "Pattern",
+        "-s",
+        "--symmetry",
+        metavar="GROUP",
+        help="C1, C2, C4, D2Row (D2-), D2Col (D2|), D2Diag (D2\\), D2Antidiag (D2/), "
+        "D4Ortho (D4+), D4X or D8.",
+    ),
+]
+TransformName = Annotated[
+    str | None,
+    option(
+        "Pattern",
+        "-t",
+        "--transform",
+        metavar="MAP",
+        help="Applied after each period: Id, R90, R180, R270, FlipRow (F-), FlipCol (F|), "
+        "FlipDiag (F\\) or FlipAntidiag (F/).",
+    ),
+]
+Subperiods = Annotated[bool, option("Pattern", "-p", "--subperiod", help="Allow shorter periods.")]
+FileRule = Annotated[
+    str | None, option("Pattern", "-r", "--rule", metavar="RULE", help="By default the file's own.")
+]
+KnownCells = Annotated[
+    str | None,
+    option("Pattern", metavar="FILE", help="Known cells: one RLE a generation, ? for unknown."),
+]
+Constraints = Annotated[
+    str | None, option("Pattern", metavar="FILE", help="Custom constraints, in JSON or TOML.")
+]
+
+
+def refuse_two_inputs(*files: str | None) -> None:
+    if files.count("-") > 1:
+        raise InputError("only one file can come from standard input")
 
 
 def population_options(

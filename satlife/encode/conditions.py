@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from satlife.encode.exclusions import prime_factors
-from satlife.encode.problem import Problem, Sites, Variables
+from satlife.encode.problem import Given, Problem, Sites, Variables
 from satlife.query.constraints.conditions import Condition, Kind
 from satlife.rules import ALIVE
 from satlife.sat.cnf import counters
@@ -25,22 +26,39 @@ def add_conditions(
 ) -> None:
     """`locate` gives the site of any cell of the plane."""
     for condition in conditions:
-        sites = locate(*np.moveaxis(np.array(condition.rows, np.int64), -1, 0))
-        if condition.kind is Kind.STATE:
-            problem.pin(sites, condition.least)
-        elif condition.kind is Kind.EQUAL:
-            problem.tie(*sites.T)
-        elif condition.kind is Kind.UNEQUAL and problem.rule.states == 2:
-            problem.tie(sites[:, 0], sites[:, 1], opposite=True)
-        else:
-            # Chains and running totals suit the solver if they advance as it does.
-            keys = problem.scan.keys(problem.x[sites[:, 0]], problem.y[sites[:, 0]])
-            problem.conditions.append(partial(_add, condition, sites[np.lexsort(keys[::-1])]))
+        _give(problem, condition, locate(*np.moveaxis(np.array(condition.rows, np.int64), -1, 0)))
 
 
-def _add(condition: Condition, sites: Sites, variables: Variables) -> None:
+def add_known(problem: Problem, known: ArrayLike) -> None:
+    """Each of them is x, y, generation, state."""
+    x, y, t, states = np.array(known, np.int64).reshape(-1, 4).T
+    for state in set(states.tolist()):
+        sites = problem.sites(x, y, t)[states == state]
+        _give(problem, Condition("", Kind.STATE, (), state), sites)
+
+
+def _give(problem: Problem, condition: Condition, sites: Sites) -> None:
+    means: Sequence[object] = problem.ties
+    if condition.kind is Kind.STATE:
+        problem.pin(sites, condition.least)
+        means = problem.pins
+    elif condition.kind is Kind.EQUAL:
+        problem.tie(*sites.T)
+    elif condition.kind is Kind.UNEQUAL and problem.rule.states == 2:
+        problem.tie(sites[:, 0], sites[:, 1], opposite=True)
+    else:
+        # Chains and running totals suit the solver if they advance as it does.
+        keys = problem.scan.keys(problem.x[sites[:, 0]], problem.y[sites[:, 0]])
+        problem.conditions.append(partial(add_clauses, condition, sites[np.lexsort(keys[::-1])]))
+        means = problem.conditions
+    problem.givens.append(Given(condition, sites, means[-1]))
+
+
+def add_clauses(condition: Condition, sites: Sites, variables: Variables) -> None:
     formula, states = variables.formula, variables.states[sites]
     match condition.kind:
+        case Kind.EQUAL:
+            formula.clauses(PURPOSE, -states[:, 0], states[:, 1])
         case Kind.UNEQUAL:
             formula.clauses(PURPOSE, -states[:, 0], -states[:, 1])
         case Kind.NOT_EQUAL:

@@ -4,18 +4,43 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from satlife.encode.anchors import Anchors
 from satlife.encode.invariance import folds_lines
 from satlife.encode.moves import against_slide
 from satlife.encode.scan import Scan
 from satlife.geometry import Transform
 from satlife.query import Query
-from satlife.tuning import DIAGONAL_COST, NO_FRONT_COST, SIDEWAYS_COST
+from satlife.tuning import (
+    BACKWARD_COST,
+    DIAGONAL_COST,
+    LINE_BEFORE_ANCHOR_COST,
+    NO_FRONT_COST,
+    SIDEWAYS_COST,
+)
 
 
 def choose_scan(query: Query, order: str) -> Scan:
-    """In the given order, or else the cheapest; from where the ship flies to."""
-    orders = ("column", "row", "diagonal") if order == "automatic" else (order,)
-    return min((_toward_travel(query, each) for each in orders), key=lambda s: _cost(query, s))
+    """The cheapest, or else in the given order and from where the ship flies to."""
+    if order != "automatic":
+        return _toward_travel(query, order)
+    scans = [_toward_travel(query, each) for each in ("column", "row", "diagonal")]
+    if not (query.known or query.constraints):
+        return min(scans, key=lambda scan: _cost(query, scan, query.width, query.height))
+    anchors = Anchors(query)
+
+    def cost(scan: Scan) -> tuple[float, int]:
+        length, tie_breaker = _cost(query, scan, *anchors.open_size)
+        if scan.drift < 0:
+            length *= BACKWARD_COST
+        return length + LINE_BEFORE_ANCHOR_COST * anchors.lines_before(scan), tie_breaker
+
+    return min([*scans, *map(_reversed, scans)], key=cost)
+
+
+def _reversed(scan: Scan) -> Scan:
+    right = scan.from_right != (scan.order != "row")
+    bottom = scan.from_bottom != (scan.order != "column")
+    return replace(scan, from_right=right, from_bottom=bottom, drift=-scan.drift)
 
 
 def _toward_travel(query: Query, order: str) -> Scan:
@@ -31,13 +56,13 @@ def _toward_travel(query: Query, order: str) -> Scan:
     return replace(scan, drift=lines / query.period)
 
 
-def _cost(query: Query, scan: Scan) -> tuple[float, int]:
+def _cost(query: Query, scan: Scan, width: float, height: float) -> tuple[float, int]:
     """The free cells of a line, which the work grows with exponentially; then the tie-breaker."""
     band = 2 * query.diagonal_width - 1 if query.banded else query.width + query.height
     length: float = {
-        "row": min(query.width, band),
-        "column": min(query.height, band),
-        "diagonal": min(DIAGONAL_COST * min(query.width, query.height), band),
+        "row": min(width, band),
+        "column": min(height, band),
+        "diagonal": min(DIAGONAL_COST * min(width, height), band),
     }[scan.order]
     slide = scan.slide
     mirrored = any(element(*slide) == slide for element in query.group.elements[1:])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from satlife.encode.conditions import add_conditions
+from satlife.encode.conditions import add_conditions, add_known
 from satlife.encode.problem import Note, Problem, Sites, narrow_scan
 from satlife.query import GridQuery, Settings
 from satlife.query.tokens import CONSTANT, FRESH, Token
@@ -26,7 +26,9 @@ def lower_grid(query: GridQuery, settings: Settings) -> Problem:
     table = tile[problem.t % period, problem.y % height, problem.x % width]
     table[problem.generations] = _numbered(query.tokens, numbers)
     name, negated, exempt = table.T
-    problem.pin(every_site[name == 0], negated[name == 0])
+    problem.pin(every_site[(name == 0) & ~inside], negated[(name == 0) & ~inside])
+    cells = np.column_stack([problem.x, problem.y, problem.t, negated])
+    add_known(problem, cells[(name == 0) & inside])
     _, first, name_of = np.unique(name, return_index=True, return_inverse=True)
     namesake = first[name_of]
     for opposite in (False, True):

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from satlife.encode.breaking import MIRROR, NOT_ASKED
+from satlife.encode.conditions import add_conditions, add_known
 from satlife.encode.problem import Note, Problem, Sites, Variables, narrow_scan
 from satlife.geometry import Transform
 from satlife.pattern import transformed
@@ -24,6 +25,7 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
     target = np.array([[-1 if s is None else s for s in row] for row in query.target])
     final = problem.generations[-1, margin : height - margin, margin : width - margin]
     problem.pin(final[target >= 0], target[target >= 0])
+    start = problem.projection = problem.generations[0]
 
     if query.is_free:
         matters = np.zeros(problem.shape, bool)
@@ -32,6 +34,8 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
             for dx, dy in (*query.parsed_rule.neighbourhood, (0, 0)):
                 matters[t] |= np.roll(matters[t + 1], (dy, dx), (0, 1))
         free = matters.ravel()
+        free[[start[y, x] for x, y in query.named_cells]] = True
+        free[start] = np.any([transformed(free[start], each) for each in query.group.elements], 0)
         problem.steps = free & (problem.t > 0)
     else:
         free = problem.within(0) & (problem.t < query.generations)
@@ -39,19 +43,25 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
         problem.steps = problem.within(1) & (problem.t > 0)
     empty = (~free).nonzero()[0]
     problem.pin(empty, problem.backgrounds(empty))
-    problem.projection = problem.generations[0]
+    for element in query.group.elements[1:]:
+        problem.tie(start, transformed(start, element))
+    add_known(problem, query.known)
+    add_conditions(problem, query.conditions, problem.sites)
 
     mirrors = [
         mirror
         for mirror in query.parsed_rule.symmetries[1:]
-        if settings.breaking and np.array_equal(transformed(target, mirror), target)
+        if settings.breaking and not query.is_restricted
+        if np.array_equal(transformed(target, mirror), target)
     ]
-    problem.conditions.append(partial(_compare, problem.generations[0], mirrors))
+    problem.conditions.append(partial(_compare, start, mirrors))
     why = "no reflection or turn keeps both the pattern and the rule"
     if mirrors:
         why = f"compared with its image under {' '.join(map(str, mirrors))}"
     elif not settings.breaking:
         why = NOT_ASKED
+    elif query.is_restricted:
+        why = "an image may break the symmetry, the known cells or the constraints"
     problem.notes.append(Note(MIRROR, bool(mirrors), why))
     return problem
 

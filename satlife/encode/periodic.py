@@ -6,7 +6,7 @@ import numpy as np
 
 from satlife.encode import exclusions, wrapped
 from satlife.encode.breaking import add_breaking, note_no_breaking, require_occupied
-from satlife.encode.conditions import add_conditions
+from satlife.encode.conditions import add_conditions, add_known
 from satlife.encode.direction import choose_scan
 from satlife.encode.problem import Problem
 from satlife.query import Query, Settings
@@ -26,9 +26,7 @@ def lower_periodic(query: Query, settings: Settings) -> Problem:
 
     empty = (own & np.where(last, ~near, ~inside)).nonzero()[0]
     problem.pin(empty, problem.backgrounds(empty))
-    if query.known:
-        known_x, known_y, known_t, state = np.array(query.known).T
-        problem.pin(problem.sites(known_x, known_y, known_t), state)
+    add_known(problem, query.known)
 
     # Both ways round: each of the two layers may reach beyond the other.
     problem.tie(last.nonzero()[0], problem.sites(*query.repeat(x[last], y[last]), 0))

@@ -33,7 +33,8 @@ def add_bounds(variables: Variables, bounds: BaseQuery) -> None:
 
 def add_objective(variables: Variables, bounds: BaseQuery, objective: Objective) -> Literals:
     """Literals of which number k, if asserted, asks to beat `objective.best` by more than k."""
-    formula, rows = variables.formula, _counted(variables, bounds)
+    formula, measured = variables.formula, variables.problem.measured
+    rows = measured(variables) if measured else _counted(variables, bounds)
     room = rows.shape[1] - objective.best if objective.maximize else objective.best
     # To have more of the counted cells is to have fewer of the others.
     counts = [

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from satlife.encode.scan import Scan
 from satlife.pattern import counted_state
+from satlife.query.constraints.conditions import Condition
 from satlife.rules import Rule
 from satlife.sat.cnf.formula import Formula, Literals
 
@@ -23,6 +24,14 @@ class Note(NamedTuple):
     name: str
     on: bool
     why: str
+
+
+class Given(NamedTuple):
+    """Something that the user laid down, and the pin, tie or function that imposes it."""
+
+    condition: Condition
+    sites: Sites  # in place of its rows
+    means: object
 
 
 def narrow_scan(width: int, height: int, order: str) -> Scan:
@@ -50,6 +59,9 @@ class Problem:
         self.steps = np.zeros(len(t), bool)  # the sites that follow from the layer before
         self.copies = np.zeros(len(t), bool)  # the sites that are numbered only if nothing else is
         self.conditions: list[Callable[[Variables], None]] = []
+        self.givens: list[Given] = []
+        # [row, literal]: what an optimisation counts, if that is not the population.
+        self.measured: Callable[[Variables], Literals] | None = None
         self.ordered = True  # branching in search order beats the solver's own heuristic
         self.notes: list[Note] = []
         nothing = np.zeros((0, 0, 0), np.int64)
@@ -89,6 +101,12 @@ class Problem:
         """Equal states; or, in a two-state rule, opposite ones."""
         first, second = np.broadcast_arrays(first, second)
         self.ties.append((first.ravel(), second.ravel(), opposite))
+
+    def withdraw_givens(self) -> None:
+        means = {id(given.means) for given in self.givens}
+        self.pins = [pin for pin in self.pins if id(pin) not in means]
+        self.ties = [tie for tie in self.ties if id(tie) not in means]
+        self.conditions = [each for each in self.conditions if id(each) not in means]
 
 
 @dataclass(frozen=True)

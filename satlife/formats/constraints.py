@@ -9,17 +9,19 @@ from typing import TypeVar
 from satlife.errors import InputError, quoted, within
 from satlife.formats.document import read_document
 from satlife.formats.text import source_name
-from satlife.query import GridQuery, Query
+from satlife.query import GridQuery, ParentQuery, Query
 from satlife.query.constraints.entries import check_keys
 from satlife.query.constraints.reading import KEYS
 
 VERSION = 1
 
-Constrained = TypeVar("Constrained", Query, GridQuery)
+Constrained = TypeVar("Constrained", bound=Query | GridQuery | ParentQuery)
 
 
-def with_constraints(query: Constrained, path: str | Path) -> Constrained:
+def with_constraints(query: Constrained, path: str | Path | None) -> Constrained:
     """The query, under the constraints in a file, or in standard input for `-`."""
+    if path is None:
+        return query
     document = read_document(path, {"constraints", "type"}.union(*KEYS.values()))
     with within(source_name(path)):
         if isinstance(document, list):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,6 +66,21 @@ class BaseQuery:
     def has_one_formula(self) -> bool:
         """Whether the query's formula is unsatisfiable whenever it has no answer."""
         return True
+
+    @property
+    def measure(self) -> str:
+        """What an optimisation compares. The query has fields that bound it: min_ and max_."""
+        return "population"
+
+    @property
+    def scope(self) -> str:
+        """Words that limit a claim that an answer is the best."""
+        return ""
+
+    @property
+    def first_guess(self) -> Sequence[Sequence[int]] | None:
+        """The rows of a generation 0 that may well be an answer."""
+        return None
 
     def check_goal(self, goal: str) -> None:
         """Refuse a goal, by its name, that makes no sense for this query."""

@@ -27,6 +27,13 @@ KINDS: dict[str, dict[Part, str]] = {
         "ladders": "satlife.search.portfolio.tiles:periodic_ladders",
         "sweep": "satlife.search.sweep.implied",
     },
+    "stator": {
+        "query": "satlife.query.stator:StatorQuery",
+        "lower": "satlife.encode.stator:lower_stator",
+        "verifier": "satlife.verify.stator",
+        "ladders": "satlife.search.portfolio.easier:ladders",
+        "strategies": "satlife.search.windows:stator_strategies",
+    },
     "ship": {
         "query": "satlife.query.ship:ShipQuery",
         "lower": "satlife.encode.ship.lowering:lower_ship",
@@ -48,7 +55,7 @@ KINDS: dict[str, dict[Part, str]] = {
 
 def kind_of(query: BaseQuery) -> str:
     classes = [f"{each.__module__}:{each.__name__}" for each in type(query).__mro__]
-    return next(kind for kind, parts in KINDS.items() if parts["query"] in classes)
+    return next(kind for name in classes for kind, parts in KINDS.items() if parts["query"] == name)
 
 
 def part_of(query: BaseQuery, part: Part) -> Any:

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
 
 from satlife.errors import InputError, quoted
+from satlife.geometry import Symmetry
 from satlife.query.base import BaseQuery
 from satlife.query.checks import one_of, whole_number
+from satlife.query.constraints.conditions import Condition, Frame
+from satlife.query.constraints.reading import conditions_of, frozen_constraints
+from satlife.query.known import Known, checked_known
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 
@@ -20,7 +26,8 @@ class ParentQuery(BaseQuery):
 
     A row of `target` is text such as ".O?", or a sequence of states with None for "any". With
     `outside="dead"` the plane round the target is empty, and the ancestor stays within `margin`
-    cells of its box; with "free", only the given cells matter.
+    cells of its box; with "free", only the given cells matter. `symmetry`, `known` and
+    `constraints` are as in a Query, for the ancestor's box.
     """
 
     target: Sequence[str | Sequence[int | None]]
@@ -28,6 +35,9 @@ class ParentQuery(BaseQuery):
     _: KW_ONLY
     margin: int | None = None
     outside: str = "dead"
+    symmetry: str = "C1"
+    known: Known = ()
+    constraints: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
         self._store(
@@ -35,6 +45,8 @@ class ParentQuery(BaseQuery):
             generations=whole_number("the number of generations", self.generations, 1),
             outside=one_of("outside", self.outside, ("dead", "free")),
             population_generation=self.population_generation or 0,
+            symmetry=str(self.group),
+            constraints=frozen_constraints(self.constraints),
         )
         self._store(target=self._checked_target())
         self._check_population(self.generations + 1)
@@ -49,6 +61,40 @@ class ParentQuery(BaseQuery):
                 f"the background of {self.rule} repeats every {cycle} generations, so go back a "
                 f"multiple of {cycle}, not {self.generations}, or use a free outside"
             )
+        if self.width != self.height and any(each.swaps_axes for each in self.group.elements):
+            raise InputError(
+                f"the symmetry {self.symmetry} needs a square box, not {self.width} x {self.height}"
+            )
+        self._store(known=self._checked_known())
+        _ = self.conditions
+
+    @cached_property
+    def group(self) -> Symmetry:
+        return Symmetry.parse(self.symmetry)
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        shape = self.width, self.height, self._nameable, self.parsed_rule.states
+        frame = Frame(*shape, self.backgrounds, None, self.contains, not self.is_free)
+        return conditions_of(self.constraints, frame)
+
+    @property
+    def _nameable(self) -> int:
+        """With a free outside, the later generations are not defined in all of the box."""
+        return 1 if self.is_free else self.generations + 1
+
+    @property
+    def is_restricted(self) -> bool:
+        return bool(self.known or self.constraints or self.group.elements[1:])
+
+    @property
+    def named_cells(self) -> set[tuple[int, int]]:
+        """The cells of the box that known cells and constraints speak of."""
+        sites = [site for each in self.conditions for row in each.rows for site in row]
+        return {(x, y) for x, y, *_ in (*self.known, *sites) if self.contains(x, y)}
+
+    def contains(self, x: Any, y: Any) -> Any:
+        return (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
 
     @property
     def is_free(self) -> bool:
@@ -76,21 +122,41 @@ class ParentQuery(BaseQuery):
         return (self.width + 4) * (self.height + 4) * (self.generations + 1)
 
     @property
+    def impossible(self) -> str | None:
+        for element in set(self.group.elements[1:]) & set(self.parsed_rule.symmetries):
+            image = element.in_box(len(self.target[0]), len(self.target))
+            for y, row in enumerate(self.target):
+                for x, state in enumerate(row):
+                    u, v = image(x, y)
+                    if state is not None and self.target[v][u] not in (state, None):
+                        return f"the pattern itself lacks the symmetry {self.symmetry}"
+        return None
+
+    @property
     def none_means(self) -> str:
         back = (
             "parent" if self.generations == 1 else f"ancestor {self.generations} generations back"
         )
         bounded = self.min_population or self.max_population is not None
-        claim = f"there is no {back}{' of that population' if bounded else ''}"
+        claim = f"there is no {'such ' * self.is_restricted}{back}"
+        claim += " of that population" if bounded else ""
         rules = " in any of these rules" if isinstance(self.parsed_rule, RuleRange) else ""
         if not self.is_free:
             return (
                 f"{claim}{rules} within a margin of {self.padding}. That holds only for this "
                 "margin: a wider one, or a free outside, may have one"
             )
-        if self.generations == 1 and not bounded:
+        if self.generations == 1 and not (bounded or self.is_restricted):
             return f"{claim}{rules}, whatever surrounds the pattern: it is a Garden of Eden"
         return f"{claim}{rules}, whatever surrounds the pattern"
+
+    def _checked_known(self) -> Known:
+        def fits(x: int, y: int, t: int, state: int) -> bool:
+            is_empty = not self.is_free and state == self.parsed_rule.background(t)
+            return is_empty or bool(self.contains(x, y))
+
+        box = f"the ancestor's {self.width} x {self.height} box"
+        return checked_known(self.known, self.parsed_rule, self._nameable, fits, box)
 
     def _checked_target(self) -> tuple[tuple[int | None, ...], ...]:
         if isinstance(self.target, str) or not hasattr(self.target, "__len__"):

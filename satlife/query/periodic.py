@@ -14,6 +14,7 @@ from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
+from satlife.query.known import Known, checked_known
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 from satlife.tuning import COMPARISONS_PER_CELL
@@ -207,24 +208,10 @@ class Query(BaseQuery):
                 f"the rule has {', '.join(map(str, self.parsed_rule.symmetries))}"
             )
 
-    def _checked_known(self) -> tuple[tuple[int, int, int, int], ...]:
-        states: dict[tuple[int, int, int], int] = {}
-        for cell in self.known:
-            if not hasattr(cell, "__len__") or len(cell) != 4:
-                raise InputError(f"a known cell is (x, y, generation, state), not {quoted(cell)}")
-            x, y, t, state = (whole_number("each part of a known cell", part) for part in cell)
-            where = f"the known cell ({x}, {y}) of generation {t}"
-            if not 0 <= t < self.period:
-                raise InputError(f"{where}: generations run from 0 to {self.period - 1}")
-            if not 0 <= state < self.parsed_rule.states:
-                raise InputError(f"{where} has state {state}, which {self.rule} lacks")
-            if not self.contains(x, y) and (
-                self.topology or state != self.parsed_rule.background(t)
-            ):
-                band = " and its diagonal band" if self.banded else ""
-                raise InputError(
-                    f"{where} is outside the {self.width} x {self.height} box{band}; enlarge it"
-                )
-            if states.setdefault((x, y, t), state) != state:
-                raise InputError(f"{where} is given two different states")
-        return tuple(sorted((*site, state) for site, state in states.items()))
+    def _checked_known(self) -> Known:
+        def fits(x: int, y: int, t: int, state: int) -> bool:
+            is_empty = not self.topology and state == self.parsed_rule.background(t)
+            return is_empty or bool(self.contains(x, y))
+
+        box = f"the {self.width} x {self.height} box" + " and its diagonal band" * self.banded
+        return checked_known(self.known, self.parsed_rule, self.period, fits, box)

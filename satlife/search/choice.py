@@ -12,6 +12,10 @@ def choose_strategies(context: Context) -> list[Strategy]:
     """At least one is complete, and the first solves by SAT alone."""
     if own := part_of(context.query, "strategies"):
         return list(own(context))
+    return sat_strategies(context)
+
+
+def sat_strategies(context: Context) -> list[Strategy]:
     cubes = CubeAndConquer(context)
     chosen: list[Strategy] = [cubes]
     if not (context.goal.lists or context.settings.solver or context.settings.branching):

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import Any
+
+from satlife.query import BaseQuery
 
 
 class Goal(Enum):
@@ -20,8 +23,15 @@ class Goal(Enum):
     def optimises(self) -> bool:
         return self in (Goal.MINIMIZE, Goal.MAXIMIZE)
 
-    def bound_to_beat(self, best: int) -> dict[str, int]:
-        """The field of a query, and its value, that ask for a better population than this."""
+    def bound_to_beat(self, query: BaseQuery, best: int) -> dict[str, Any]:
+        """The field of the query, and its value, that ask for a better score than this."""
         if self is Goal.MAXIMIZE:
-            return {"min_population": best + 1}
-        return {"max_population": best - 1}
+            return {f"min_{query.measure}": best + 1}
+        return {f"max_{query.measure}": best - 1}
+
+    def limit(self, query: BaseQuery) -> int | None:
+        """The best score that the query's own bounds allow."""
+        limit: int | None = getattr(
+            query, ("max_" if self is Goal.MAXIMIZE else "min_") + query.measure
+        )
+        return limit

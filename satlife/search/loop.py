@@ -62,6 +62,9 @@ class Search:
         try:
             self._results.recall_partial(self._journal)
             yield from self._results.recall(self._journal.earlier_answers())
+            if answers := self._results.first_guess():
+                self._journal.record(answers, 0, "guess", {}, {})
+                yield answers
             if not (self._query.impossible or self._has_enough()):
                 yield from self._search()
             if self._prover and not self._has_enough():
@@ -129,15 +132,15 @@ class Search:
 
     def _tighten(self) -> bool:
         """Ask for better than the best so far; False if the query's own bounds forbid that."""
-        best, query = self._results.best, self._query
-        if best is None or best == self._bound:
+        best = self._results.best_answer
+        if best is None or best.score == self._bound:
             return True
-        maximize = self._goal is Goal.MAXIMIZE
-        if best == (query.max_population if maximize else query.min_population):
+        if best.score == self._goal.limit(self._query):
             return False
-        self._bound = best
+        self._bound = best.score
         for strategy in self._strategies:
-            strategy.beat(best)
+            strategy.beat(best.score)
+            strategy.start_from(best)
         return True
 
     def _fill_slots(self) -> None:

@@ -136,10 +136,9 @@ class Prover:
     ) -> tuple[BaseQuery, Encoding, int | None]:
         """The last is the population to beat, if the query cannot say so itself."""
         query, best = self._query, self._best
-        maximize = self._goal is Goal.MAXIMIZE
-        limit = query.max_population if maximize else query.min_population
+        limit = self._goal.limit(query)
         if best is not None and best != limit:
-            query = replace(query, **self._goal.bound_to_beat(best))  # type: ignore[arg-type]
+            query = replace(query, **self._goal.bound_to_beat(query, best))
         encoding = encoder(query)
         if best is not None and best == limit:
             # The bounds would cross. Left to compare two counters, a solver takes ages to see it.
@@ -179,9 +178,10 @@ def _stored_query(path: str) -> BaseQuery | None:
 
 def _loosened(stored: BaseQuery, asked: BaseQuery, goal: Goal) -> BaseQuery:
     """With the asked bound where the goal moves it, unless that would prove less."""
-    if goal is Goal.MAXIMIZE:
-        return replace(stored, min_population=min(stored.min_population, asked.min_population))
-    old, new = stored.max_population, asked.max_population
+    field = ("min_" if goal is Goal.MAXIMIZE else "max_") + asked.measure
+    old, new = getattr(stored, field, None), getattr(asked, field)
+    if goal is Goal.MAXIMIZE and old is not None:
+        return replace(stored, **{field: min(old, new)})
     if goal is Goal.MINIMIZE and old is not None and (new is None or new > old):
-        return replace(stored, max_population=new)
+        return replace(stored, **{field: new})
     return stored

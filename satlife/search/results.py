@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Results:
         self._query, self._goal = query, goal
         self._seen: set[bytes] = set()
         self.best: int | None = None
+        self.best_answer: Answer | None = None
         self.partial: Partial | None = None  # the longest
         self.expects_repeats = False  # one strategy never gives a placement twice, but two may
 
@@ -40,6 +42,13 @@ class Results:
                 self._seen.update(answer.phases.tobytes() for answer in answers)
             if answers:
                 yield answers
+
+    def first_guess(self) -> list[Answer]:
+        """What the query itself proposes, if that is an answer and there is none yet."""
+        if self._query.first_guess and self.best is None and not self._goal.lists:
+            with suppress(WrongAnswer):
+                return self.gather(np.array([[self._query.first_guess]], np.uint8))
+        return []
 
     def offer(self, draft: Draft) -> Changes:
         """Check a partial. If it is the longest so far, keep it, and return a note of it."""
@@ -65,7 +74,7 @@ class Results:
             self._seen.add(answer.phases.tobytes() if by_place else object_key(self._query, answer))
             return len(self._seen) > known and is_listed(self._query, answer)
         sign = {Goal.FIRST: 0, Goal.MINIMIZE: -1, Goal.MAXIMIZE: 1}[self._goal]
-        if self.best is not None and sign * (answer.population - self.best) <= 0:
+        if self.best is not None and sign * (answer.score - self.best) <= 0:
             return False
-        self.best = answer.population
+        self.best, self.best_answer = answer.score, answer
         return True

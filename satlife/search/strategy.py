@@ -13,6 +13,7 @@ from satlife.sat.tasks import Outcome
 from satlife.sat.workers.local import Workers
 from satlife.search.goal import Goal
 from satlife.search.state.journal import Changes, Journal
+from satlife.verify import Answer
 from satlife.verify.partial import Draft
 
 
@@ -75,7 +76,10 @@ class Strategy(ABC):
 
     @abstractmethod
     def beat(self, best: int) -> None:
-        """From now on, only answers with a better population than this are wanted."""
+        """From now on, only answers with a better score than this are wanted."""
+
+    def start_from(self, best: Answer) -> None:  # noqa: B027
+        """Called after `beat`, with the answer to beat."""
 
     def estimate(self) -> Estimate | None:
         """None if another strategy's is the one to show."""

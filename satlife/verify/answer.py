@@ -32,6 +32,12 @@ class Answer:
     later: tuple[Pattern, ...] = field(default=(), kw_only=True)
     rule_range: tuple[str, str] | None = field(default=None, kw_only=True)
     tile: tuple[Pattern, ...] = field(default=(), kw_only=True, repr=False)  # if it was unknown
+    area: int | None = field(default=None, kw_only=True)  # where the box is to be small
+
+    @property
+    def score(self) -> int:
+        """What an optimisation compares."""
+        return self.population if self.area is None else self.area
 
     @property
     def rle(self) -> str:

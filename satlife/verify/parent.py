@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from satlife.pattern import Cells, Pattern, canonical_form
+from satlife.pattern import Cells, Integers, Pattern, canonical_form, transformed
 from satlife.query import BaseQuery, ParentQuery
 from satlife.rules import DEAD, Rule
 from satlife.simulate.dense import padded, step_growing
 from satlife.verify.answer import Answer, checked_populations, require
+from satlife.verify.conditions import check_conditions
 from satlife.verify.unknown import Steps
 
 
@@ -34,10 +35,25 @@ def verify(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
         phases *= matters
     else:
         require(phases[:, -1] == padded(end, margin, cycle[0]), "it leaves cells round the pattern")
+    _check_restrictions(query, phases)
     return [
         Answer(Pattern(generations[0].copy(), rule, cycle[0]), population, generations)
         for generations, population in zip(phases, checked_populations(query, phases), strict=True)
     ]
+
+
+def _check_restrictions(query: ParentQuery, phases: Cells) -> None:
+    def read(x: Integers, y: Integers, t: Integers) -> Cells:
+        inside, empty = query.contains(x, y), np.take(query.backgrounds, t, mode="wrap")
+        return np.where(inside, phases[:, t, y * inside, x * inside], empty)
+
+    for element in query.group.elements[1:]:
+        image = transformed(phases[:, 0], element)
+        require(image == phases[:, 0], f"it lacks the symmetry {query.symmetry}")
+    if query.known:
+        x, y, t, state = np.array(query.known).T
+        require(read(x, y, t) == state, "it differs from a known cell")
+    check_conditions(query, query.conditions, read)
 
 
 def steps(query: ParentQuery, cells: Cells) -> Steps:
@@ -61,11 +77,15 @@ def object_key(query: BaseQuery, answer: Answer) -> bytes:
 
 
 def _light_cone(query: ParentQuery) -> NDArray[np.bool_]:
-    """[generation, y, x]: the cells on which the given ones depend."""
+    """[generation, y, x]: the cells on which the given ones depend, and those that were named."""
     cone = [np.pad(_target(query) >= 0, query.padding)]
     for _ in range(query.generations):
         offsets = (*query.parsed_rule.neighbourhood, (0, 0))
         cone.append(np.any([np.roll(cone[-1], (dy, dx), (0, 1)) for dx, dy in offsets], axis=0))
+    for x, y in query.named_cells:
+        cone[-1][y, x] = True
+    start = cone[-1].astype(np.uint8)
+    cone[-1] = np.any([transformed(start, each) for each in query.group.elements], axis=0)
     return np.array(cone[::-1])
 
 

@@ -6,6 +6,7 @@ from satlife import Query
 from satlife.encode.direction import choose_scan
 
 TURNED = {"row": "column", "column": "row", "D2|": "D2-", "F|": "F-"}
+STRIP = {"columns": {"from": 0, "to": 5}}
 
 
 @pytest.mark.parametrize(
@@ -39,3 +40,39 @@ def test_other_patterns_get_the_shortest_lines(step):
 @pytest.mark.parametrize("order", ["row", "column", "diagonal"])
 def test_a_given_order_is_kept(order):
     assert choose_scan(Query(11, 10, 4, 0, 1), order).order == order
+
+
+def _spark(*cells):
+    return [(x, y, 0, 1) for x, y in cells]
+
+
+@pytest.mark.parametrize(
+    ("query", "scan"),
+    [
+        (Query(16, 8, 4, symmetry="D2|", known=_spark((7, 0))), "row by row from the top"),
+        (Query(16, 8, 4, symmetry="D2|", known=_spark((7, 7))), "row by row from the bottom"),
+        (Query(8, 16, 4, symmetry="D2-", known=_spark((7, 8))), "column by column from the right"),
+        (Query(14, 6, 4, known=_spark((13, 2))), "column by column from the right"),
+        # Lines much shorter are worth some junk before the drawing.
+        (Query(30, 6, 4, known=_spark((12, 0))), "column by column from the left"),
+        (Query(8, 20, 4, 0, 1, known=_spark((3, 19))), "row by row from the bottom"),
+        (Query(8, 20, 4, 0, 1, known=_spark((3, 11))), "row by row from the top"),
+        (
+            Query(9, 9, 3, constraints=[{"type": "changes", "region": {"rows": 8}, "min": 1}]),
+            "row by row from the bottom",
+        ),
+        # Dead cells demand nothing, but they shorten the lines.
+        (
+            Query(12, 9, 3, constraints=[{"type": "state", "state": 0, "region": STRIP}]),
+            "row by row from the top",
+        ),
+    ],
+)
+def test_the_scan_starts_where_the_drawing_is(query, scan):
+    assert str(choose_scan(query, "automatic")) == scan
+
+
+def test_a_given_order_starts_as_it_does_without_a_drawing():
+    assert (
+        str(choose_scan(Query(8, 8, 4, known=_spark((3, 7))), "row")) == "row by row from the top"
+    )

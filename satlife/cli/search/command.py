@@ -3,7 +3,8 @@
 import os
 import shlex
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -19,9 +20,15 @@ from satlife.cli.options import (
 )
 from satlife.cli.output import Json, open_stream
 from satlife.cli.report import Exit, note
-from satlife.errors import SearchTimeout
+from satlife.errors import SatlifeError, SearchTimeout
+from satlife.query import BaseQuery
+from satlife.sat.deadline import Deadline
 from satlife.search.request import CNF, DRAT, Item, Request
 from satlife.search.session import Session
+from satlife.tuning import CORE_SECONDS
+
+if TYPE_CHECKING:
+    from satlife.search.core import Core
 
 
 def search_command(read_query: Callable[..., ParsedQuery]) -> Callable[..., None]:
@@ -66,10 +73,21 @@ def run_search(
         except KeyboardInterrupt:
             stopped = Exit.INTERRUPTED
         partial = session.search and session.search.partial
-        outcome = printer.summarise(stopped, session.deadline.elapsed(), partial)
+        core = None if stopped or printer.count else _core(request.query, session.deadline)
+        outcome = printer.summarise(stopped, session.deadline.elapsed(), partial, core)
     if not as_json:
         _say_what_is_kept(request, outcome)
     return outcome
+
+
+def _core(query: BaseQuery, deadline: Deadline) -> "Core | None":
+    """The verdict stands, whatever stops its explanation."""
+    if query.position_matters:
+        from satlife.search.core import why_none
+
+        with suppress(SatlifeError, KeyboardInterrupt):
+            return why_none(query, min(deadline.left() or CORE_SECONDS, CORE_SECONDS))
+    return None
 
 
 def _say_what_is_kept(request: Request, outcome: Exit) -> None:

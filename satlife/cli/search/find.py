@@ -6,7 +6,19 @@ from typing import Annotated
 from typer import Argument, Option
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Fields, ParsedQuery, given, option, population_options
+from satlife.cli.options import (
+    Constraints,
+    Fields,
+    KnownCells,
+    ParsedQuery,
+    Subperiods,
+    SymmetryName,
+    TransformName,
+    given,
+    option,
+    population_options,
+    refuse_two_inputs,
+)
 from satlife.cli.search.command import search_command
 from satlife.errors import InputError
 from satlife.query import Query
@@ -32,45 +44,18 @@ def _read(
             help="By default B3/S23. Any of many: pB3a-c/S23, or B3/S23..B38/S238.",
         ),
     ] = None,
-    symmetry: Annotated[
-        str | None,
-        option(
-            "Pattern",
-            "-s",
-            "--symmetry",
-            metavar="GROUP",
-            help="C1, C2, C4, D2Row (D2-), D2Col (D2|), D2Diag (D2\\), D2Antidiag (D2/), "
-            "D4Ortho (D4+), D4X or D8.",
-        ),
-    ] = None,
-    transform: Annotated[
-        str | None,
-        option(
-            "Pattern",
-            "-t",
-            "--transform",
-            metavar="MAP",
-            help="Applied after each period: Id, R90, R180, R270, FlipRow (F-), FlipCol (F|), "
-            "FlipDiag (F\\) or FlipAntidiag (F/).",
-        ),
-    ] = None,
+    symmetry: SymmetryName = None,
+    transform: TransformName = None,
     diagonal_width: Annotated[
         int | None,
         option("Pattern", "-d", "--diag", metavar="N", help="Only cells with |x - y| < N."),
     ] = None,
-    subperiods: Annotated[
-        bool, option("Pattern", "-p", "--subperiod", help="Allow shorter periods.")
-    ] = False,
+    subperiods: Subperiods = False,
     skip_subsymmetry: Annotated[
         bool, option("Pattern", "-S", "--skip-subsym", help="Skip patterns with more symmetry.")
     ] = False,
-    known: Annotated[
-        str | None,
-        option("Pattern", metavar="FILE", help="Known cells: one RLE a generation, ? for unknown."),
-    ] = None,
-    constraints: Annotated[
-        str | None, option("Pattern", metavar="FILE", help="Custom constraints, in JSON or TOML.")
-    ] = None,
+    known: KnownCells = None,
+    constraints: Constraints = None,
     wrap: Annotated[
         str | None,
         option(
@@ -94,8 +79,7 @@ def _read(
     satlife find 8 8 5 -s D4Ortho    a symmetric oscillator of period 5
     satlife find 4 4 --all           every still life that fits 4 x 4
     """
-    if [known, constraints, config].count("-") > 1:
-        raise InputError("only one file can come from standard input")
+    refuse_two_inputs(known, constraints, config)
     fields: Fields = {}
     if config is not None:
         from satlife.formats.config import read_config

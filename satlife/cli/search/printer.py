@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from satlife.cli.report import Exit, json_line, note, summarise
 from satlife.formats.rle import write_rle
@@ -14,6 +14,9 @@ from satlife.verify import Answer, Partial, labels
 from satlife.view.picture import text_picture
 from satlife.view.progress import ProgressLine
 
+if TYPE_CHECKING:
+    from satlife.search.core import Core
+
 
 class Printer:
     def __init__(
@@ -22,7 +25,7 @@ class Printer:
         self._query, self._goal, self._limit = query, goal, limit
         self._as_json, self._stream = as_json, stream
         self._progress = ProgressLine(sys.stderr)
-        self._count = 0
+        self.count = 0
         self._best: int | None = None
         on_terminal = sys.stderr.isatty()
         # A list that goes to a file must not flood the terminal as well.
@@ -32,7 +35,7 @@ class Printer:
     def show(self, answers: list[Answer]) -> bool:
         """Whether more are wanted."""
         if self._limit is not None:
-            answers = answers[: self._limit - self._count]
+            answers = answers[: self._limit - self.count]
         if self._captions or self._stream.isatty():
             self._progress.clear()
         labelled = self._as_json or self._captions
@@ -40,10 +43,10 @@ class Printer:
         for answer, label in zip(answers, names, strict=True):
             self._show_one(answer, label)
         self._stream.flush()
-        return self._count != self._limit
+        return self.count != self._limit
 
     def show_progress(self, progress: Progress) -> None:
-        found = f"{self._count:,} found" if self._goal.lists else ""
+        found = f"{self.count:,} found" if self._goal.lists else ""
         if self._best is not None and self._goal.optimises:
             found = f"best {self._best}"
         self._progress.update(*progress[:3], found, progress.partial)
@@ -56,18 +59,29 @@ class Printer:
         self._progress.clear()
 
     def summarise(
-        self, stopped: Exit | None, seconds: float | None = None, partial: Partial | None = None
+        self,
+        stopped: Exit | None,
+        seconds: float | None = None,
+        partial: Partial | None = None,
+        core: Core | None = None,
     ) -> Exit:
-        outcome = stopped or (Exit.FOUND if self._count else Exit.NONE)
+        outcome = stopped or (Exit.FOUND if self.count else Exit.NONE)
         details: dict[str, Any] = {} if seconds is None else {"seconds": round(seconds, 3)}
         if outcome is Exit.NONE and self._reason:
             details["reason"] = self._reason
-        if self._goal.optimises and self._count:
-            details |= {"population": self._best, "optimal": stopped is None}
+        if self._goal.optimises and self.count:
+            details |= {self._query.measure: self._best, "optimal": stopped is None}
         if partial and outcome is not Exit.FOUND:
             details |= show_partial(partial, self._as_json)
         words = self._last_words(outcome)
-        return summarise(outcome, self._as_json, words, self._stream, count=self._count, **details)
+        if core:
+            from satlife.view.core import core_text
+
+            details["core"] = {
+                key: getattr(core, key) for key in ("cells", "constraints", "minimal")
+            }
+            words += "\n" + core_text(core)
+        return summarise(outcome, self._as_json, words, self._stream, count=self.count, **details)
 
     @property
     def _reason(self) -> str | None:
@@ -82,35 +96,37 @@ class Printer:
             if self._captions:
                 self._caption(answer, label)
             self._stream.write(_text(answer))
-        self._count += 1
-        self._best = population
+        self.count += 1
+        self._best = answer.score
 
     def _caption(self, answer: Answer, label: dict[str, Any]) -> None:
         self._stream.flush()
         if self._pictures:
             plain = not sys.stderr.encoding.lower().startswith("utf")
-            note("\n" * bool(self._count) + text_picture(answer.pattern, ascii_only=plain))
+            note("\n" * bool(self.count) + text_picture(answer.pattern, ascii_only=plain))
         name = describe(label) if "period" in label else label["kind"]
-        note(f"{name}, population {answer.population}")
+        box = ", box {} x {}".format(*label["box"]) if "box" in label else ""
+        note(f"{name}, population {answer.population}{box}")
 
     def _last_words(self, outcome: Exit) -> str:
         noun = "placement" if self._goal is Goal.PLACEMENTS else "object"
-        listed = f"{self._count:,} {noun}{'s' * (self._count != 1)}"
+        listed = f"{self.count:,} {noun}{'s' * (self.count != 1)}"
+        measure = self._query.measure
         extreme = "greatest" if self._goal is Goal.MAXIMIZE else "least"
         if outcome is Exit.NONE:
             reason = self._reason
             return f"None: {reason}." if reason else "None: it is proved that there is no answer."
         if outcome is Exit.FOUND:
             if self._goal.optimises:
-                return f"The {extreme} population is {self._best}."
-            if self._count == self._limit:
+                return f"The {extreme} {measure} is {self._best}{self._query.scope}."
+            if self.count == self._limit:
                 return f"{listed}, which is the limit; there may be more."
             return f"{listed}; the list is complete." if self._goal.lists else ""
         start = "Timed out" if outcome is Exit.TIMEOUT else "Interrupted"
-        if not self._count:
+        if not self.count:
             return f"{start}: undecided. There may still be an answer."
         if self._goal.optimises:
-            return f"{start}: population {self._best} is the best so far, not proved {extreme}."
+            return f"{start}: {measure} {self._best} is the best so far, not proved {extreme}."
         return f"{start}: {listed} so far; there may be more."
 
 

@@ -49,7 +49,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
     count, best = 0, None
     for answers in _answers(request, request.query, journal):
         results.show(answers)
-        count, best = count + len(answers), answers[-1].population
+        count, best = count + len(answers), answers[-1].score
     word = ("found" if count else "none") if tally.finished else _unfinished(running)
     facts: dict[str, Any] = {
         "status": word,
@@ -61,7 +61,7 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
         "solver_seconds": round(tally.seconds, 3),
     }
     if request.goal.optimises and count:
-        facts |= {"population": best, "optimal": tally.finished}
+        facts |= {request.query.measure: best, "optimal": tally.finished}
     kept = Results(request.query, request.goal)
     kept.recall_partial(journal)
     if kept.partial and word != "found":
@@ -73,7 +73,8 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
         f"Status:   {word}{'' if tally.finished else ', undecided'}",
         f"Progress: {done}; {cubes:,} cubes open, {tally.tasks:,} tasks done",
         f"Work:     {duration(tally.seconds)} in solvers",
-        f"Answers:  {count:,}" + (f"; best population {best}" if "optimal" in facts else ""),
+        f"Answers:  {count:,}"
+        + (f"; best {request.query.measure} {best}" if "optimal" in facts else ""),
     )
     summarise(Exit.FOUND, as_json, "\n".join(lines), **facts, query=query_to_json(request.query))
 

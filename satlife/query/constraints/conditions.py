@@ -51,6 +51,7 @@ class Frame:
     backgrounds: tuple[int, ...]
     repeat: Motion | None  # how time wraps, if it does
     is_free: Callable[[int, int], bool]  # the cell is not held to the background
+    ends_in_target: bool = False  # then the last generation counts only where it is named
     _spent: int = 0
 
     def spend(self, sites: int) -> None:

@@ -222,7 +222,8 @@ class _Reading:
     def _generations(self, default: Iterable[int] | None = None) -> list[int]:
         if "generations" not in self._table:
             self._frame.spend(self._frame.generations)
-            return list(range(self._frame.generations) if default is None else default)
+            usual = range(self._frame.generations - self._frame.ends_in_target)
+            return list(usual if default is None else default)
         with within("generations"):
             return span(self._table["generations"], 0, self._last)
 

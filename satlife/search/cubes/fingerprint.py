@@ -30,7 +30,7 @@ def encode_as_begun(
     begun = journal.formulas()
     if settings.order == "automatic" and begun and fingerprint(usual) not in begun:
         for order in ORDERS:
-            if order not in ("automatic", usual.scan.order):
+            if order != "automatic":  # even in the usual order, it may start from the other end
                 earlier = replace(settings, order=order)
                 encoding = encode(query, earlier, None, check_time)
                 if fingerprint(encoding) in begun:

@@ -113,7 +113,7 @@ class Portfolio(Strategy):
 
     def beat(self, best: int) -> None:
         """Each open attempt is made again."""
-        self._bounds = self._goal.bound_to_beat(best)
+        self._bounds = self._goal.bound_to_beat(self._query, best)
         for line in self._lines or ():
             if line.attempt:
                 line.rungs = chain([line.attempt.easier], line.rungs)

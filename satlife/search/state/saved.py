@@ -68,7 +68,7 @@ class Tally(NamedTuple):
     tasks: int = 0
     seconds: float = 0  # in solvers, over all cores and runs
     batches: int = 0
-    best: int | None = None  # the population of the latest answer
+    best: int | None = None  # the score of the latest answer
     fraction: float = 0  # of the work: an estimate
 
 
@@ -131,7 +131,7 @@ class SavedJournal(Journal):
         for _, alike in groupby(answers, lambda answer: answer.phases.shape):
             cells = np.stack([answer.phases for answer in alike]).astype(np.uint8)
             changes[f"answers/{tally.batches:012}"] = packed(cells.shape, cells.tobytes())
-            tally = tally._replace(batches=tally.batches + 1, best=answers[-1].population)
+            tally = tally._replace(batches=tally.batches + 1, best=answers[-1].score)
         self.tally = tally
         self._change(changes)
         if answers:

@@ -1,0 +1,70 @@
+"""Lowering a `stator` query to a Problem. See encodings/lowerings.md."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from satlife.encode.periodic import lower_periodic
+from satlife.encode.problem import Problem, Variables
+from satlife.query import Settings
+from satlife.query.stator import StatorQuery
+from satlife.sat.cnf import counters
+from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
+
+_PURPOSE = "bounding box"
+
+
+def lower_stator(query: StatorQuery, settings: Settings) -> Problem:
+    problem = lower_periodic(query, settings)
+    problem.ordered = False  # the solver's own order works outward from the rotor
+    x, y = np.array(query.rotor, np.int64).reshape(-1, 2).T
+    still = np.ones((query.height, query.width), bool)
+    still[y, x] = False
+    problem.tie(problem.generations[1:, still], problem.generations[0, still])
+
+    # A cell that does not see the rotor takes the same step in every generation.
+    sees_rotor = np.zeros(len(problem.t), bool)
+    for dx, dy in (*query.parsed_rule.neighbourhood, (0, 0)):
+        sees_rotor[problem.sites(x - dx, y - dy, 0)] = True
+    problem.steps &= (problem.t == 1) | sees_rotor[problem.sites(problem.x, problem.y, 0)]
+
+    if query.smallest == "box":
+        problem.measured = lambda variables: _bounding_box(variables, still)[None]
+    if query.min_area or query.max_area is not None:
+        problem.conditions.append(lambda v: _bound(v.formula, _bounding_box(v, still), query))
+    return problem
+
+
+def _bound(formula: Formula, covered: Literals, query: StatorQuery) -> None:
+    if query.min_area:
+        counters.at_least(formula, _PURPOSE, covered, query.min_area)
+    if query.max_area is not None:
+        counters.at_most(formula, _PURPOSE, covered, query.max_area)
+
+
+def _bounding_box(variables: Variables, still: np.ndarray) -> Literals:
+    """For each cell, whether it lies in the bounding box of the rotor and the stator."""
+    formula = variables.formula
+    used = np.where(still, variables.occupied(variables.problem.generations[0]), TRUE)
+    rows, columns = _spanned(formula, used)[:, None], _spanned(formula, used.T)
+    return _both(formula, rows, columns).ravel()
+
+
+def _spanned(formula: Formula, lines: Literals) -> Literals:
+    """For each line, whether there is a cell in or before it, and one in or after it."""
+    sides = []
+    for step in (1, -1):
+        seen = formula.variables(_PURPOSE, len(lines))
+        causes = np.column_stack([lines[::step], np.append(FALSE, seen[:-1])])
+        formula.clauses(_PURPOSE, -causes, seen[:, None])
+        formula.rows(_PURPOSE, np.column_stack([causes, -seen]))
+        sides.append(seen[::step])
+    return _both(formula, *sides)
+
+
+def _both(formula: Formula, first: Literals, second: Literals) -> Literals:
+    first, second = np.broadcast_arrays(first, second)
+    both = formula.variables(_PURPOSE, first.size).reshape(first.shape)
+    formula.clauses(_PURPOSE, -first, -second, both)
+    formula.clauses(_PURPOSE, -both, np.stack([first, second]))
+    return both
