@@ -23,12 +23,16 @@ SIGNATURES = {
     "optimize": "query, settings=None, *, maximize=False",
     "sweep": "queries, settings=None, *, timeout_each=None",
     "resume": "state, settings=None",
+    "complete_query": "drawing, period=None, dx=0, dy=0, *, margin=0, rule=None, **fields",
+    "stator_query": "oscillator, *, margin=None, rule=None, **fields",
+    "why_none": "query, seconds=1.2",
     "Query": f"width, height, period=1, dx=0, dy=0, *, {BOUNDS}, symmetry='C1', transform='Id', "
     "diagonal_width=0, known=(), subperiods=False, skip_subsymmetry=False, wrap='', "
     "constraints=()",
     "GridQuery": f"cells, *, {BOUNDS}, background=None, symmetries=(), asymmetries=(), differ=(), "
     "populations=(), max_change=None, max_growth=None, max_decay=None, constraints=()",
-    "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead'",
+    "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead', "
+    "symmetry='C1', known=(), constraints=()",
     "ShipQuery": f"velocity, width, symmetry='asymmetric', *, {BOUNDS}, subperiods=False, front=()",
     "Settings": "*, solver=None, branching=None, encoding='sums', breaking=True, "
     "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000, "
@@ -37,11 +41,22 @@ SIGNATURES = {
 MEMBERS = {
     "Answer": {"pattern", "population", "rle", "later", "rule_range", "phases"},
     "BaseQuery": {"rule", "min_population", "max_population", "population_generation"},
+    "Core": {"cells", "constraints", "minimal"},
     "Rule": {"name", "states"},
     "Progress": {"seconds", "fraction", "seconds_left", "partial"},
     "Partial": {"pattern", "rows", "rle"},
     "Verdict": {"query", "status", "answer", "implied_by", "seconds"},
-    "Pattern": {"cells", "rule", "background", "width", "height", "population", "rle", "step", "identify"},
+    "Pattern": {
+        "cells",
+        "rule",
+        "background",
+        "width",
+        "height",
+        "population",
+        "rle",
+        "step",
+        "identify",
+    },
 }
 ERRORS = {"InputError", "SatlifeError", "SearchTimeout", "SolverError"}
 
