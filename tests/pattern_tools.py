@@ -60,6 +60,7 @@ def golly_run(source, generation, folder, states=2, is_table=False):
     result = folder / "golly.rle"
     result.unlink(missing_ok=True)
     algorithm = "RuleLoader" if is_table else "Generations" if states > 2 else "QuickLife"
+    algorithm = "HashLife" if ".mc" in source.suffixes else algorithm
     command = ["bgolly", "-q", "-q", "-a", algorithm, "-s", "/usr/share/golly/Rules/"]
     command += ["-m", str(generation), "-o", result, source]
     subprocess.run(command, check=True, capture_output=True)

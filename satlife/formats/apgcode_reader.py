@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from satlife.errors import quoted, within
 from satlife.formats.apgcode import LARGEST_AREA, LONGEST_FORM, cell_codes
 from satlife.formats.drawing import Drawing, LineError
+from satlife.formats.rle import is_written_inverted
 from satlife.rules import ALIVE, Rule, parse_rule
 
 APGCODE = re.compile(r"\bx[spq][0-9]+_([0-9a-z_]+)(?:/([-0-9A-Za-z]+))?")
@@ -27,7 +28,9 @@ def parse_apgcodes(lines: list[str], rule: Rule | None) -> Iterator[Drawing]:
                 raise LineError(number, "an apgcode has only digits and lower-case letters")
             with within(f"line {number}"):
                 own_rule = rule or parse_rule(code[2] or "Life")
-            yield _decoded(code[1], own_rule, number)
+            drawing = _decoded(code[1], own_rule, number)
+            drawing.rule = code[2] and own_rule.name
+            yield drawing
 
 
 def _decoded(form: str, rule: Rule, line: int) -> Drawing:
@@ -51,11 +54,13 @@ def _decoded(form: str, rule: Rule, line: int) -> Drawing:
     if not states.keys() >= set(codes.values()):
         raise LineError(line, f"the apgcode has states that {rule} lacks; name its own rule")
     points = {place: states[code] for place, code in codes.items()}
-    if rule.background(0) == ALIVE:
+    if is_written_inverted(rule, rule.background(0)):
+        points = dict.fromkeys(points, ALIVE)
+    elif rule.background(0) == ALIVE:
         width, height = (max((place[axis] for place in codes), default=-1) + 1 for axis in (0, 1))
         if width * height > LARGEST_AREA:
             raise LineError(line, f"the apgcode's box has more than {LARGEST_AREA:,} cells")
         points = {(x, y): points.get((x, y), ALIVE) for x in range(width) for y in range(height)}
-    drawing = Drawing(line, rule=rule.name)
+    drawing = Drawing(line, last_line=line)
     drawing.draw_points(points, line)
     return drawing

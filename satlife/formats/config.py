@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from satlife.errors import InputError, quoted, within
+from satlife.errors import InputError, quoted, warn, within
 from satlife.formats.document import read_document
 from satlife.formats.text import source_name
 from satlife.geometry import Symmetry, Transform
@@ -17,7 +17,7 @@ _CHOICES = {"ChooseDead": "dead", "ChooseAlive": "alive", "Random": "random"}
 _KEYS = (
     *("width", "height", "period", "dx", "dy", "transform", "symmetry", "search_order"),
     *("new_state", "max_cell_count", "reduce_max", "rule_string", "diagonal_width"),
-    *("skip_subperiod", "skip_subsymmetry", "known_cells", "backjump"),
+    *("skip_subperiod", "skip_subsymmetry", "known_cells", "backjump", "non_empty_front"),
 )
 
 
@@ -25,7 +25,14 @@ def read_config(path: str | Path) -> dict[str, Any]:
     """The settings under satlife's names. Of rlifesrc's defaults, only the size is not ours."""
     source, document = source_name(path), read_document(path, (*_KEYS, "rule"))
     if not isinstance(document, dict):
-        raise InputError(f"{source} is not a config: it needs keys such as width")
+        hint = "; a list of cells goes with --known" * isinstance(document, list)
+        raise InputError(f"{source} is not a config: it needs keys such as width{hint}")
+    if isinstance(document.get("config"), dict):  # a saved search
+        if strays := [key for key in document if key in _KEYS]:
+            raise InputError(f"{source}: the key '{strays[0]}' lies outside 'config'; move it in")
+        if document.get("set_stack"):
+            warn(f"{source}: only the settings of a saved search are read, not its progress")
+        document = document["config"]
     with within(source):
         check_keys(document, _KEYS)
     config: dict[str, Any] = {"width": 16, "height": 16}
@@ -46,7 +53,7 @@ def _setting(key: str, value: object) -> dict[str, Any]:
         case "diagonal_width":
             return {key: 0 if value is None else _whole(value, least=0)}
         case "max_cell_count":
-            return {"max_population": None if value is None else _whole(value, least=0) or None}
+            return {"max_population": None if value is None else _whole(value, least=0)}
         case "search_order":
             if isinstance(value, dict) and "FromVec" in value:
                 raise InputError(
@@ -63,12 +70,12 @@ def _setting(key: str, value: object) -> dict[str, Any]:
         case "skip_subsymmetry":
             return {key: _flag(value)}
         case "known_cells":
-            return {"known": _known_cells(value)}
-    _flag(value)  # backjump: every SAT solver does
+            return {"known": known_cells(value)}
+    _flag(value)  # backjump and non_empty_front: satlife does both wherever it is sound
     return {}
 
 
-def _known_cells(value: object) -> tuple[tuple[int, int, int, int], ...]:
+def known_cells(value: object) -> tuple[tuple[int, int, int, int], ...]:
     if not isinstance(value, list):
         raise InputError(f"expected a list of cells, not {_shown(value)}")
     cells = []
@@ -103,6 +110,8 @@ def _flag(value: object) -> bool:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, dict) and [*value.values()] == [None]:  # serde's {"Diagonal": null}
+        (value,) = value
     if not isinstance(value, str):
         raise InputError(f"expected text in quotes, not {_shown(value)}")
     return value

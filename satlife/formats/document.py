@@ -9,8 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from satlife.errors import InputError, printable, quoted, warn
-from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.errors import InputError, printable, quoted, warn, within
+from satlife.formats.text import read_text, refuse_java_life_search, source_name, unwrapped
 
 _MOST_YAML_NODES = 10_000_000
 # What a first or last line has in one of the three formats.
@@ -28,6 +28,8 @@ def read_document(path: str | Path, keys: Iterable[str] = ()) -> object:
 
 def parse_document(text: str, source: str = "the text", keys: Iterable[str] = ()) -> object:
     """Lines round the data are skipped with a warning, unless one begins with one of the keys."""
+    with within(source, ", "):
+        refuse_java_life_search(text)
     lines = unwrapped(text).split("\n")
     for indices in (range(len(lines)), reversed(range(len(lines)))):
         for index in (index for index in indices if not lines[index].startswith("#")):
@@ -90,13 +92,23 @@ def _yaml(text: str) -> object:
     class Loader(yaml.SafeLoader):
         pass
 
-    # serde writes a variant with data as a tag: `!FromVec [...]` means `{FromVec: [...]}`.
+    # serde writes a variant as a tag: `!Diagonal`, or `!FromVec [...]` for `{FromVec: [...]}`.
     def tagged(loader: Any, tag: str, node: Any) -> object:
+        if node.value in ("", "null", "~"):
+            return tag
         if not isinstance(node, yaml.SequenceNode):
             raise ValueError(f"line {node.start_mark.line + 1}: unknown tag {quoted('!' + tag)}")
         return {tag: loader.construct_sequence(node, deep=True)}
 
+    # YAML 1.1 has 010 in base 8 and 1:30 in base 60. They stay text, for the key's own reader.
+    def number(loader: Any, node: Any) -> object:
+        if re.match("[-+]?0[0-9_]|.*:", node.value):
+            return node.value
+        return yaml.SafeLoader.yaml_constructors[node.tag](loader, node)
+
     Loader.add_multi_constructor("!", tagged)
+    for kind in ("int", "float"):
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", number)
     try:
         loader = Loader(text)
         root = loader.get_single_node()

@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 from satlife.errors import InputError, quoted
 from satlife.pattern import FARTHEST, MOST_CELLS
 
+Ints = NDArray[np.int32]
+
 UNKNOWN = -1
+LATEST_GENERATION = 10**18
 
 
 class LineError(InputError):
@@ -28,7 +31,9 @@ class Drawing:
     line: int
     width: int = 0
     height: int = 0
+    last_line: int = 0
     rule: str | None = None
+    rule_line: int = 0  # if it is not the first
     name: str = ""
     left: int = 0
     top: int = 0
@@ -37,6 +42,11 @@ class Drawing:
     generation: int = 0
     # The size that a header gave, if any; width and height grow to hold what is drawn.
     declared: tuple[int, int] | None = None
+    # MCell's: a board with dead edges, and states that in a two-state rule are only colours.
+    board: tuple[int, int] | None = None
+    is_coloured: bool = False
+    # Where the runs of each row end, dead ones included.
+    row_ends: dict[int, int] = field(default_factory=dict)
     # The first line of each state, so that one that the rule lacks can be pointed out.
     state_lines: dict[int, int] = field(default_factory=dict)
     _runs: array[int] = field(default_factory=lambda: array("i"))
@@ -47,12 +57,10 @@ class Drawing:
             if max(x + length, y) > FARTHEST:
                 raise LineError(line, f"the pattern is more than {FARTHEST:,} cells across")
             self.width, self.height = max(self.width, x + length), max(self.height, y + 1)
+        self.row_ends[y] = x + length
         if state and length:
             self._count += length
-            if self._count > MOST_CELLS:
-                raise LineError(
-                    line, f"the pattern has more than {MOST_CELLS:,} cells; use Golly for it"
-                )
+            check_count(self._count, line)
             self._runs.extend((x, y, length, state))
             self.state_lines.setdefault(state, line)
 
@@ -61,8 +69,14 @@ class Drawing:
         self.is_placed = True
         self.left = min((x for x, _ in points), default=0)
         self.top = min((y for _, y in points), default=0)
-        for (x, y), state in points.items():
+        for (x, y), state in sorted(points.items()):
             self.draw(x - self.left, y - self.top, 1, state, line)
+
+    def draw_cells(self, xs: Ints, ys: Ints, states: Ints, line: int) -> None:
+        """Draw all the cells at once. There is at least one, and none is dead."""
+        self.width, self.height, self._count = int(xs.max()) + 1, int(ys.max()) + 1, len(xs)
+        self._runs.frombytes(np.column_stack((xs, ys, np.ones_like(xs), states)).tobytes())
+        self.state_lines = dict.fromkeys(np.unique(states).tolist(), line)
 
     def cells(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
         """The x, the y and the state of each cell that is drawn."""
@@ -70,6 +84,11 @@ class Drawing:
         lengths = runs[:, 2]
         xs = (runs[:, 0] - (lengths.cumsum() - lengths)).repeat(lengths) + np.arange(self._count)
         return xs, runs[:, 1].repeat(lengths), runs[:, 3].repeat(lengths)
+
+
+def check_count(cells: int, line: int) -> None:
+    if cells > MOST_CELLS:
+        raise LineError(line, f"the pattern has more than {MOST_CELLS:,} cells; use Golly for it")
 
 
 def bounded(digits: str, what: str, line: int, limit: int = FARTHEST) -> int:

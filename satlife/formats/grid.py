@@ -6,8 +6,9 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from satlife.errors import InputError, counted, within
-from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.errors import InputError, counted, quoted, warn, within
+from satlife.formats.rule_lines import mentioned_rule, stated_rule
+from satlife.formats.text import read_text, refuse_java_life_search, source_name, unwrapped
 from satlife.query.tokens import Layers, check_not_a_picture, parse_token, split_row
 
 LARGEST_GRID_FILE = 16 << 20
@@ -15,18 +16,37 @@ LARGEST_GRID_FILE = 16 << 20
 _Row = tuple[int, list[str]]  # its line, and its tokens; none for a blank line
 
 
-def read_grid(path: str | Path) -> Layers:
-    """The grid in a file, or in standard input for `-`."""
-    return parse_grid(read_text(path, limit=LARGEST_GRID_FILE), source_name(path))
+def read_grid(path: str | Path, rule: str | None = None) -> tuple[Layers, str | None]:
+    """The grid in a file, or in standard input for `-`; and the given rule, or else the file's."""
+    text, source = read_text(path, limit=LARGEST_GRID_FILE), source_name(path)
+    lines = unwrapped(text, keep_prose=True).split("\n")
+    stated = {_stated_rule(line) for line in lines} - {None}
+    if rule is None and len(stated) > 1:
+        raise InputError(f"{source} names {len(stated)} rules; keep one, or give --rule")
+    rule = rule or next(iter(stated), None)
+    remarks = [line if "#" in line or _is_wordy(line.split()) else "" for line in lines]
+    if rule is None and (found := mentioned_rule(remarks)):
+        warn(f"{source}, line {found[0]} mentions {quoted(found[1])}, but without -r this is Life")
+    return parse_grid(text, source), rule
+
+
+def _stated_rule(line: str) -> str | None:
+    """As in LLS, a comment says nothing, and one word is a variable."""
+    return stated_rule(line) if re.match(r"(?i)\s*rule\b", line) else None
 
 
 def parse_grid(text: str, source: str = "the text") -> Layers:
+    with within(source, ", "):
+        refuse_java_life_search(text)
+    body = unwrapped(text)
+    if separator := re.match(r'(?i)\s*"?sep=(.?)"?[,;]*$', body, re.M):
+        body = body.replace(separator[0].strip(), "#", 1).replace(separator[1] or ",", ",")
     rows = [
         (number, _words(line.partition("#")[0]))
-        for number, line in enumerate(unwrapped(text).split("\n"), 1)
-        if not line.lstrip().startswith("#")
+        for number, line in enumerate(body.split("\n"), 1)
+        if not line.lstrip().startswith("#") and not _stated_rule(line)
     ]
-    _drop_prose(rows)
+    _drop_prose(rows, source)
     layers = [list(layer) for filled, layer in groupby(rows, lambda row: bool(row[1])) if filled]
     if not layers:
         raise InputError(f"{source} holds no grid" if text.strip() else f"{source} is empty")
@@ -44,7 +64,7 @@ def _words(line: str) -> list[str]:
     return [w[1:-1] if w[0] == w[-1] == '"' and len(w) > 2 else w for w in words if w != '""']
 
 
-def _drop_prose(rows: list[_Row]) -> None:
+def _drop_prose(rows: list[_Row], source: str) -> None:
     """Blank the sentences before and after the grid, and nothing that could be a row of it."""
     widths = {len(words) for _, words in rows if not _is_wordy(words)}
     for indices in (range(len(rows)), reversed(range(len(rows)))):
@@ -58,6 +78,8 @@ def _drop_prose(rows: list[_Row]) -> None:
                 break
             if not closed and len(widths) < 2:
                 break  # every row is made of words
+            if not closed or len(words) in widths:  # it could still have been meant as a row
+                warn(f"{source}, line {number}: {quoted(' '.join(words), 40)} is skipped as prose")
             rows[index] = number, []
 
 

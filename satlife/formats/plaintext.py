@@ -4,53 +4,62 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from satlife.errors import quoted
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError, bounded
+from satlife.formats.rule_lines import stated_rule
 
-LIFE_MARK = re.compile(r"(?i)[ \t]*#Life *1\.0([56])")
-
-_STATES = {".": 0, "0": 0, "O": 1, "o": 1, "*": 1, "X": 1, "1": 1, "?": UNKNOWN}
-_ROW = re.compile(r"[.Oo*X?]+|[.Oo*X?](?:[ \t][.Oo*X?])+|[01](?:[, \t]+[01]){2,},?")
-_RULE = re.compile(r"(?i)[!#]\s*rule\s*[:=]\s*(\S+)")
+_STATES = dict.fromkeys(".0", 0) | dict.fromkeys("Oo*X1#", 1) | {"?": UNKNOWN}
+_ROW = re.compile(r"[.Oo*X?]+|[.Oo*X?](?:[ \t][.Oo*X?])+|[01](?:[,; \t]+[01]){2,}[,;]*")
+# These could be a number in prose or the start of a comment, so they count only where the file
+# has no plainer rows. Each comes after what a file must show to be taken for such a picture.
+_OTHER_ROWS = (
+    (r"\.[ \t]?#|#[ \t]?\.", r"[.#?]+|[.#?](?:[ \t][.#?])+"),
+    (r"1", r"[01?]+|[01?](?:[,; \t]+[01?])+[,;]*"),
+    (r"#[ \t]?#", r"[.#?]+|[.#?](?:[ \t][.#?])+"),
+)
 _NAME = re.compile(r"(?i)!\s*name\s*:(.*)")
 _PAIR = r"([-+]?[0-9]+)[\s,]+([-+]?[0-9]+)"
 
 
-def has_rows(lines: list[str]) -> bool:
-    return any(_ROW.fullmatch(line.strip()) and line.strip(" .?") for line in lines)
+def has_rows(lines: list[str], row: re.Pattern[str] = _ROW, sign: str = "[^ .?]") -> bool:
+    return any(row.fullmatch(line) and re.search(sign, line) for line in map(str.strip, lines))
 
 
 def parse_plaintext(lines: list[str]) -> Iterator[Drawing]:
     """Each picture in the lines. `!Name:` or a paragraph of prose starts a new one."""
+    forms = [(_ROW, "[^ .?]"), *((re.compile(row), sign) for sign, row in _OTHER_ROWS)]
+    row = next((row for row, sign in forms if has_rows(lines, row, sign)), _ROW)
     drawing = Drawing(0)
     rows: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         text = line.strip()
-        if _ROW.fullmatch(text) or (rows and not text):
+        if row.fullmatch(text) or (rows and not text):
             rows.append((number, line))
             continue
+        beside = [near.strip() for near in lines[max(number - 2, 0) : number + 1]]
+        beside = [near for near in beside if row.fullmatch(near)]
         is_comment = text.startswith(("!", "#"))
-        if not text or (is_comment and rows and not _NAME.match(text)):
+        if is_comment and beside and re.fullmatch(r"#[#.\s_-]*", text):
+            is_comment = not row.fullmatch("#") and "." not in text
+        if not text or (is_comment and rows and not (_NAME.match(text) or stated_rule(text))):
             continue
-        between_rows = rows and rows[-1][1] and _ROW.fullmatch("".join(lines[number : number + 1]))
-        if not is_comment and (between_rows or _resembles_row(text)):
-            stray = text.lstrip(".Oo*X?")[0]
+        is_wordless = not re.search("[A-Za-z]{2}|[:=]", text) or len(set(text.lower())) == 1
+        fits = is_wordless and (text[0] == "#" or len(text) in map(len, beside))
+        if not is_comment and (len(beside) == 2 or fits or _resembles_row(text)):
+            stray = next((c for c in text if not row.fullmatch(c)), text[0])
             raise LineError(
                 number,
                 f"{quoted(stray)} is not a cell, in {quoted(text, 40)}; "
                 "write . for dead and O for alive, and start a comment with !",
             )
-        if rows:
-            yield _pictured(drawing, rows)
+        if rows and (not is_comment or _NAME.match(text) or not rows[-1][1]):
+            yield _pictured(drawing, rows, lines)
             drawing, rows = Drawing(0), []
-        if rule := _RULE.match(text):
-            drawing.rule = rule[1]
-        elif name := _NAME.match(text):
+        if name := _NAME.match(text):
             drawing.name = name[1].strip()
     if rows:
-        yield _pictured(drawing, rows)
+        yield _pictured(drawing, rows, lines)
 
 
 def _resembles_row(text: str) -> bool:
@@ -60,30 +69,29 @@ def _resembles_row(text: str) -> bool:
     )
 
 
-def _pictured(drawing: Drawing, rows: list[tuple[int, str]]) -> Drawing:
+def _pictured(drawing: Drawing, rows: list[tuple[int, str]], lines: list[str]) -> Drawing:
     while not rows[-1][1]:
         rows.pop()
     drawing.line, first = rows[0]
     indent = len(first) - len(first.lstrip())
     ragged = len({len(row.strip()) for _, row in rows if row}) > 1
+    is_spaced = {bool(re.search(r"\S[\s,;]", row)) for _, row in rows if len(row.strip()) > 1}
     for y, (number, row) in enumerate(rows):
         if not row and first.strip()[0] in "01":
             break  # in LLS's CSV, the next generation follows
+        drawing.last_line = number
+        if len(is_spaced) > 1 and " " in row.strip():
+            raise LineError(number, "only some rows have spaces; write . for each dead cell")
+        near = lines[max(number - 2, 0) : number + 1]
+        if ragged and set(row.strip()) == {"#"} and re.search(r"(?m)^#.*\w", "\n".join(near)):
+            raise LineError(number, "it may be a row or part of the comment; start that with !")
         if row and ragged and len(row) - len(row.lstrip()) != indent:
             raise LineError(
                 number, "it is indented unlike the first row; write . for each dead cell"
             )
-        for run in re.finditer(r"(.)\1*+", re.sub(r"[\s,]", "", row)):
+        for run in re.finditer(r"(.)\1*+", re.sub(r"[\s,;]", "", row)):
             drawing.draw(run.start(), y, len(run[0]), _STATES[run[1]], number)
     return drawing
-
-
-def parse_life(lines: list[str]) -> Iterator[Drawing]:
-    """The pattern under each `#Life 1.05` or `#Life 1.06`."""
-    marks = {index: mark[1] for index, line in enumerate(lines) if (mark := LIFE_MARK.match(line))}
-    for start, end in pairwise([*marks, len(lines)]):
-        parse = parse_life_105 if marks[start] == "5" else _parse_life_106
-        yield parse(lines[start:end], start)
 
 
 def parse_life_105(lines: list[str], start: int) -> Drawing:
@@ -104,7 +112,7 @@ def parse_life_105(lines: list[str], start: int) -> Drawing:
     return drawing
 
 
-def _parse_life_106(lines: list[str], start: int) -> Drawing:
+def parse_life_106(lines: list[str], start: int) -> Drawing:
     """One `x y` line for each live cell."""
     drawing = Drawing(start + 1)
     points = {}
@@ -120,9 +128,8 @@ def _data_lines(
 ) -> Iterator[tuple[int, str]]:
     """The comments and data of a Life 1.0x file, up to any prose after it. Notes its rule."""
     for index, line in enumerate(map(str.strip, lines)):
-        if rule := re.fullmatch(r"#R\s+(\S+)", line):
-            # Golly reads a lone birth part as a rule in which nothing survives.
-            drawing.rule = re.sub(r"^[Bb][0-9]+$", r"\g<0>/S", rule[1])
+        if rule := re.fullmatch(r"#R\s+(.+)", line):
+            drawing.rule = rule[1]
         elif line.startswith("#") or re.fullmatch(layout, line):
             yield start + index + 1, line
         elif line:

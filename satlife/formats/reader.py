@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -16,20 +17,26 @@ from satlife.formats import plaintext, records, rle_reader
 from satlife.formats.apgcode_reader import APGCODE, parse_apgcodes
 from satlife.formats.classics import CLASSICS, classic
 from satlife.formats.drawing import UNKNOWN, Drawing, LineError
+from satlife.formats.macrocell import parse_macrocell
+from satlife.formats.mcell import parse_mcell
+from satlife.formats.remarks import take_rule_lines, warn_of_lost_cells
 from satlife.formats.rle import is_written_inverted
-from satlife.formats.text import read_text, source_name, unwrapped
+from satlife.formats.text import read_text, refuse_java_life_search, source_name, unwrapped
 from satlife.geometry import Topology
 from satlife.pattern import FARTHEST, Cells, Pattern, SparsePattern, check_box
 from satlife.rules import ALIVE, DEAD, Rule, parse_rule
 from satlife.rules.notation import parse_rule_with_torus
 
-_FORMATS = "RLE, plaintext, Life 1.05, Life 1.06 or apgcodes"
-_UNSUPPORTED = {
-    "[M2]": "Golly's macrocell format is not supported; save the pattern as RLE",
-    "#MCell": "MCell's format is not supported; open it in Golly and save it as RLE",
-    "@RULE": "this is a rule table, not a pattern, and rule tables are not supported",
+_FORMATS = "RLE, plaintext, macrocell, MCell, Life 1.05, Life 1.06 or apgcodes"
+# The formats whose first line names them.
+_MARKS = {
+    r"\[M2\]": parse_macrocell,
+    "#MCell": parse_mcell,
+    r"#Life *1\.05": plaintext.parse_life_105,
+    r"#Life *1\.06": plaintext.parse_life_106,
 }
-_NOT_RLE = re.compile(r"(?m)^(?:!Name:.*\n(?:!.*\n)*+[.Oo*]+$|#Life *1\.0[56]|\[M2\])")
+_MARK = re.compile(r"(?i)[ \t]*(?:" + "|".join(f"({mark})" for mark in _MARKS) + ")")
+_NOT_RLE = re.compile(r"(?m)^(?:!Name:.*\n(?:!.*\n)*+[.Oo*]+$|#Life *1\.0[56]|\[M2\]|#MCell)")
 # LifeHistory and its kin add marks to a two-state rule; their odd states are the live ones.
 _MARKED_RULE = re.compile(r"(?i)(.+?)(History|Super)(:.*)?")
 _MARKED_STATES = {"history": 7, "super": 26}
@@ -45,6 +52,8 @@ class SavedPattern:
     rule: Rule
     # The rule's state for each state of the drawing. The last entry serves UNKNOWN.
     meaning: Cells
+    # Whether the file's rule is LifeHistory or its kin, whose further states are marks.
+    is_marked: bool = False
 
     @property
     def background(self) -> int:
@@ -68,6 +77,13 @@ class SavedPattern:
         mask[ys, xs] = states == UNKNOWN
         return mask
 
+    def omitted(self) -> NDArray[np.bool_]:
+        """Which cells of the box lie past the last run of their row."""
+        check_box(self.drawing.width, self.drawing.height)
+        ends = np.zeros((self.drawing.height, 1), np.int64)
+        ends[list(self.drawing.row_ends), 0] = list(self.drawing.row_ends.values())
+        return np.arange(self.drawing.width) >= ends
+
     def sparse(self) -> SparsePattern:
         """The pattern at its place in the plane."""
         left, top = self.drawing.left, self.drawing.top
@@ -90,17 +106,19 @@ def read_patterns(
     `rule` replaces the file's own, which is Life if it names none. A file on a torus is refused
     unless the caller heeds `Rule.torus` and says so.
     """
-    text = None
-    if str(path) != "-" and not os.path.lexists(path):
-        text = classic(str(path)) or (str(path) if APGCODE.fullmatch(str(path)) else None)
-        if text is None:
-            hint = f"; the built-in patterns are {', '.join(CLASSICS)}"
-            raise InputError(f"there is no file {source_name(path)}{hint}")
-    if text is None:
-        text = read_text(path)
+    text, source = pattern_text(path), source_name(path)
     return parse_patterns(
-        text, rule, allow_unknown=allow_unknown, allow_torus=allow_torus, source=source_name(path)
+        text, rule, allow_unknown=allow_unknown, allow_torus=allow_torus, source=source
     )
+
+
+def pattern_text(path: str | Path) -> str:
+    if str(path) == "-" or os.path.lexists(path):
+        return read_text(path)
+    if text := classic(str(path)) or (APGCODE.fullmatch(str(path)) and str(path)):
+        return text
+    hint = f"; the built-in patterns are {', '.join(CLASSICS)}"
+    raise InputError(f"there is no file {source_name(path)}{hint}")
 
 
 def parse_patterns(
@@ -113,11 +131,14 @@ def parse_patterns(
 ) -> list[SavedPattern]:
     """What `read_patterns` makes of a file's text."""
     with within(source, ", "):
-        drawings = list(_drawings(unwrapped(text), rule))
-        drawings = drawings or list(_drawings(unwrapped(text, keep_prose=True), rule))
-        patterns = [
-            _interpreted(each, rule, allow_unknown, allow_torus, source) for each in drawings
-        ]
+        refuse_java_life_search(text)
+        whole = unwrapped(text, keep_prose=True)
+        drawings = list(_drawings(unwrapped(text), rule)) or list(_drawings(whole, rule))
+        if drawings:
+            warn_of_lost_cells(drawings, whole.split("\n"), source)
+        if drawings and rule is None:
+            take_rule_lines(drawings, whole.split("\n"), source)
+        patterns = [_interpreted(d, rule, allow_unknown, allow_torus, source) for d in drawings]
     if patterns:
         return patterns
     for number, line in enumerate(text.split("\n"), 1):
@@ -135,13 +156,18 @@ def _drawings(text: str, rule: Rule | None) -> Iterator[Drawing]:
     elif rle_reader.has_header(lines):
         _refuse_other_formats(text)
         yield from rle_reader.parse_rle(lines)
-    elif mark := re.search(r"(?m)^[ \t]*(\[M2\]|#MCell|@RULE)", text):
-        raise LineError(text.count("\n", 0, mark.start()) + 1, _UNSUPPORTED[mark[1]])
-    elif any(map(plaintext.LIFE_MARK.match, lines)):
-        yield from plaintext.parse_life(lines)
+    elif table := re.search(r"(?m)^[ \t]*@RULE", text):
+        fault = "this is a rule table, not a pattern, and rule tables are not supported"
+        raise LineError(text.count("\n", 0, table.start()) + 1, fault)
+    elif marks := {i: m.lastindex for i, m in enumerate(map(_MARK.match, lines)) if m}:
+        for start, end in pairwise([*marks, len(lines)]):
+            parse = [*_MARKS.values()][(marks[start] or 0) - 1]
+            yield replace(parse(lines[start:end], start), last_line=end)
     elif re.search(r"(?m)^#P\b.*\n[.*]+$", text):
-        yield plaintext.parse_life_105(lines, 0)
-    elif rle_reader.has_bare_runs(lines):
+        yield replace(plaintext.parse_life_105(lines, 0), last_line=len(lines))
+    elif rle_reader.has_bare_runs(lines) or (
+        rle_reader.has_joined_header(lines) and not plaintext.has_rows(lines)
+    ):
         yield from rle_reader.parse_rle(lines)
     elif not plaintext.has_rows(lines) and (coded := list(parse_apgcodes(lines, rule))):
         yield from coded
@@ -162,12 +188,13 @@ def _refuse_other_formats(text: str) -> None:
 def _interpreted(
     drawing: Drawing, rule: Rule | None, allow_unknown: bool, allow_torus: bool, source: str
 ) -> SavedPattern:
-    if max(drawing.left + drawing.width, drawing.top + drawing.height) > FARTHEST:
+    right, bottom = drawing.left + drawing.width, drawing.top + drawing.height
+    if max(right, bottom, -drawing.left, -drawing.top) > FARTHEST:
         raise LineError(drawing.line, f"the pattern reaches past x or y = {FARTHEST:,}")
     marked = _MARKED_RULE.fullmatch(drawing.rule or "")
     if rule is None:
         parse = parse_rule_with_torus if allow_torus else parse_rule
-        with within(f"line {drawing.line}"):
+        with within(f"line {drawing.rule_line or drawing.line}"):
             rule = parse(marked[1] + (marked[3] or "") if marked else drawing.rule or "Life")
     if rule.torus:
         _lay_on_torus(drawing, rule.torus)
@@ -176,7 +203,12 @@ def _interpreted(
     states = rule.states
     if allow_torus and ":" in (drawing.rule or "") and not rule.torus:
         warn(f"{source}, line {drawing.line}: it runs on the plane, not on {quoted(drawing.rule)}")
-    if marked:
+    if drawing.board:
+        board = "{} x {}".format(*drawing.board)
+        warn(f"{source}: it runs on the plane, not on its board of {board}, whose edges are dead")
+    if drawing.is_coloured and states == 2 and not marked:
+        meaning, used = np.minimum(meaning, ALIVE), set()
+    elif marked:
         meaning &= 1
         states = _MARKED_STATES[marked[2].lower()]
         if _BOUNDARY in used:
@@ -196,7 +228,7 @@ def _interpreted(
             f"a cell has state {min(foreign)}, but {quoted(drawing.rule if marked else rule)} has "
             f"only states 0 to {states - 1}; name the pattern's own rule",
         )
-    return SavedPattern(drawing, rule, meaning)
+    return SavedPattern(drawing, rule, meaning, bool(marked))
 
 
 def _lay_on_torus(drawing: Drawing, torus: Topology) -> None:

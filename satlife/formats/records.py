@@ -30,6 +30,7 @@ def parse_records(text: str) -> Iterator[Drawing]:
             raise LineError(number, f"in its rle, {error}") from None
         for drawing in drawings:
             drawing.line, drawing.state_lines = number, dict.fromkeys(drawing.state_lines, number)
+            drawing.last_line, drawing.rule = number, drawing.rule or "Life"
             yield drawing
 
 

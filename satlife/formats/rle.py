@@ -19,12 +19,13 @@ _LINE = re.compile(rf".{{0,{_LINE_LENGTH - 1}}}[^0-9p-y]")
 
 
 def write_rle(pattern: Pattern) -> str:
-    """The pattern's whole box, with the true state of each cell. There is no final line feed."""
+    """The pattern's whole box, as Golly would save generation 0. There is no final line feed."""
     height, width = pattern.cells.shape
-    data = pattern.cells.tobytes()
     states = pattern.rule.states
-    # On a background that is not dead, a dead cell is never left to be understood.
-    omitted = b"" if pattern.background else b"\0"
+    inverted = is_written_inverted(pattern.rule, pattern.rule.background(0))
+    data = (pattern.cells ^ 1 if inverted else pattern.cells).tobytes()
+    # On a background that is not written as dead, a dead cell is never left to be understood.
+    omitted = b"\0" if pattern.background == int(inverted) else b""
     spell = _cached_row if width <= _WIDEST_CACHED_ROW else _row
     body = "$".join(
         [
@@ -63,8 +64,8 @@ def write_sparse_rle(pattern: SparsePattern) -> str:
 
 
 def is_written_inverted(rule: Rule, background: int) -> bool:
-    """Golly saves the odd generations of a flashing two-state rule with dead and alive swapped."""
-    return background == ALIVE and rule.backgrounds == (DEAD, ALIVE)
+    """To Golly, `o` is a cell unlike the background, so on a live one dead and alive swap."""
+    return background == ALIVE and rule.states == 2
 
 
 def _framed(body: str, width: int, height: int, rule: str) -> str:

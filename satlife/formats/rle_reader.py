@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from satlife.errors import quoted
-from satlife.formats.drawing import UNKNOWN, Drawing, LineError, bounded
+from satlife.formats.drawing import LATEST_GENERATION, UNKNOWN, Drawing, LineError, bounded
 from satlife.formats.rle import state_symbol
+from satlife.formats.rule_lines import stated_rule
 
 _HEADER = re.compile(r"(?i)\bx\s*=\s*([0-9]+)[\s,;]+y\s*=\s*([0-9]+)(.*)")
 _HEADER_START = re.compile(r"(?i)x\s*=.*\by\s*=|x\s*=\s*\S+$")
@@ -17,7 +18,8 @@ _RUN = re.compile(r"([0-9]*)([p-y][A-X]|[^0-9])")
 _ONLY_RUNS = re.compile(r"(?:[0-9bo.$?xyzA-X\s]|[p-w](?=[A-X]|$))*+")
 _PART_OF_RUNS = re.compile(r"[0-9bo.A-X]\$|[0-9][bo]")
 _WORD = re.compile(r"[ac-np-z]{2}")
-_LATEST_GENERATION = 10**18
+# A line of a .sss list of ships: population, rule, dx, dy, period, runs.
+_SHIP = re.compile(r"[0-9]+ *, *(\S{1,400}?) *(?:, *-?[0-9]+ *){3}, *([0-9]*[bo.$A-Xp-y]\S*)")
 
 _STATES = {state_symbol(state, 256): state for state in range(256)}
 # Old files use x, y and z to mark some of their live cells.
@@ -32,18 +34,28 @@ def has_bare_runs(lines: list[str]) -> bool:
     return any(_starts_bare(line.strip()) for line in lines)
 
 
+def has_joined_header(lines: list[str]) -> bool:
+    """Whether a comment holds a header and runs, as when a paste has lost its line breaks."""
+    return any(_joined_header(line.strip()) and "!" in line for line in lines)
+
+
 def parse_rle(lines: list[str]) -> Iterator[Drawing]:
     """Every pattern in the lines, whatever prose lies between them."""
     lines = [line.strip() for line in lines]
     drawing, index, headed = Drawing(0), 0, False
+    may_be_joined = not has_header(lines)
     while index < len(lines):
         line = lines[index]
+        if may_be_joined and (start := _joined_header(line)):
+            for comment in re.split(r"\s(?=#[A-Za-z])", line[:start]):
+                _read_comment(drawing, comment, index + 1)
+            line = line[start:]
         if line.startswith("#"):
             _read_comment(drawing, line, index + 1)
         elif _is_header(line):
             headed = True
             lines[index] = _read_header(drawing, line, index + 1)
-            index = _read_runs(drawing, lines, index)
+            index = read_runs(drawing, lines, index)
             yield drawing
             drawing = Drawing(0)
             continue
@@ -54,7 +66,7 @@ def parse_rle(lines: list[str]) -> Iterator[Drawing]:
                 index = end
                 continue
             drawing.line = index + 1
-            index = _read_runs(drawing, lines, index)
+            index = read_runs(drawing, lines, index)
             yield drawing
             drawing = Drawing(0)
             continue
@@ -65,11 +77,17 @@ def parse_rle(lines: list[str]) -> Iterator[Drawing]:
 
 def _is_header(line: str) -> bool:
     if "=" not in line or line.startswith(("#", "!")):
-        return False
+        return bool(_SHIP.match(line))
     if header := _HEADER.search(line):
         # After other words it may be prose about a position.
         return header.start() == 0 or bool(_RULE.match(header[3]))
     return bool(_HEADER_START.match(line)) and "rule" in line.lower()
+
+
+def _joined_header(line: str) -> int:
+    """Where the first header is in a line of comments, or 0."""
+    header = re.search(r"(?i)\bx\s*=\s*[0-9]+[\s,;]+y\s*=", line) if line[:1] == "#" else None
+    return header.start() if header else 0
 
 
 def _starts_bare(line: str) -> bool:
@@ -97,15 +115,16 @@ def _read_comment(drawing: Drawing, line: str, number: int) -> None:
             drawing.is_placed = True
         if generation := re.search(r"Gen\s*=\s*([0-9][0-9,]*)", line):
             digits = generation[1].replace(",", "")
-            drawing.generation = bounded(digits, "generation", number, _LATEST_GENERATION)
+            drawing.generation = bounded(digits, "generation", number, LATEST_GENERATION)
     elif line.startswith("#N "):
         drawing.name = line[3:].strip()
-    elif rule := re.fullmatch(r"#r\s+(\S*/\S*)", line):
-        drawing.rule = rule[1]
 
 
 def _read_header(drawing: Drawing, line: str, number: int) -> str:
     """Fill in what the header says, and return any runs that share its line."""
+    if ship := _SHIP.match(line):
+        drawing.line, drawing.rule = number, ship[1]
+        return ship[2].rstrip("!") + "!"
     header = _HEADER.search(line)
     if not header:
         raise LineError(
@@ -117,12 +136,15 @@ def _read_header(drawing: Drawing, line: str, number: int) -> str:
     if drawing.width or drawing.height:
         drawing.declared = drawing.width, drawing.height
     rest, runs = header[3], ""
-    if "#" not in rest and ("!" in rest or "$" in rest):  # a paste that lost its line breaks
+    if re.match("[^#]*[!$]", rest):  # a paste that lost its line breaks
         rule = _RULE.match(rest)
-        rest, _, runs = rule[1].partition(" ") if rule else ("", "", rest.lstrip(",; "))
-        drawing.rule = rest.rstrip(",;") or drawing.rule
+        words = (rule[1] if rule else rest.lstrip(",; ")).split(maxsplit=4)
+        # A rule's name may be several words.
+        ends = (n for n in range(1, 5) if _ONLY_RUNS.fullmatch("".join(words[n:]).split("!")[0]))
+        count = next((n for n in ends if n < len(words)), 1) if rule else 0
+        drawing.rule, runs = " ".join(words[:count]).rstrip(",;") or None, " ".join(words[count:])
     elif rule := _RULE.search(rest.partition("#")[0]):
-        drawing.rule = _NEXT_FIELD.split(rule[1])[0].strip(" \t,;\"'") or drawing.rule
+        drawing.rule = _NEXT_FIELD.split(rule[1])[0].strip(" \t,;\"'") or None
     elif (rest.strip(" \t,;") and not _NEXT_FIELD.match(rest.strip())) or "/" in rest.split("#")[0]:
         raise LineError(
             number, f"cannot read {quoted(rest)} in the header; a rule is written rule = B3/S23"
@@ -130,14 +152,15 @@ def _read_header(drawing: Drawing, line: str, number: int) -> str:
     return runs.strip()
 
 
-def _read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
+def read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
     """Draw the runs that begin at this index, and return the index after them."""
     x = y = 0
+    drawing.last_line = drawing.line
     unfinished, begun = "", False
     index = start
     for index in range(start, len(lines)):
         line, number = lines[index], index + 1
-        if not line or line.startswith("#"):
+        if not line or line.startswith("#") or (not begun and stated_rule(line)):
             continue
         runs, end, after = line.partition("!")
         is_prose = begun and _is_closing_prose(lines, index)
@@ -147,7 +170,7 @@ def _read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
             while index - 1 > start and (not lines[index - 1] or lines[index - 1][0] == "#"):
                 index -= 1  # these comments belong to the next pattern
             break
-        begun = True
+        begun, drawing.last_line = True, number
         runs = unfinished + "".join(runs.split())
         # A line may break anywhere, even in a count or between the two letters of a state.
         whole = (runs[:-1] if "p" <= runs[-1:] <= "y" and not end else runs).rstrip("0123456789")
@@ -155,7 +178,9 @@ def _read_runs(drawing: Drawing, lines: list[str], start: int) -> int:
         bounded(unfinished.rstrip("pqrstuvwxy") or "0", "run count", number)
         x, y = _draw_runs(drawing, whole, x, y, number)
         if end:
-            lines[index] = after.strip() if _is_header(after.strip()) else ""
+            after = after.strip()
+            goes_on = _is_header(after) or ("!" in after and _starts_bare(after))
+            lines[index] = after if goes_on or _joined_header(after) else ""
             break
     else:
         index = len(lines)

@@ -81,6 +81,15 @@ def unwrapped(text: str, *, keep_prose: bool = False) -> str:
     return "\n".join(line[shared:] for line in lines)
 
 
+def refuse_java_life_search(text: str) -> None:
+    if found := re.search(r"JavaLifeSearch status file|cells\{[0-9]+,[0-9]+\}=\{", text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(
+            f"line {line}: this is a JavaLifeSearch file, which is not read; draw its cells with "
+            "? for the unknown ones, and use `satlife complete`"
+        )
+
+
 def _code_blocks(text: str) -> str:
     # Searching only up to the last closing tag keeps unclosed ones from costing quadratic time.
     last = max(text.lower().rfind("[/code]") + len("[/code]"), text.rfind("```") + len("```"))

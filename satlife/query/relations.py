@@ -98,6 +98,7 @@ def related_sites(relation: Relation, frame: Frame) -> tuple[tuple[Site, ...], .
 
 
 def population_condition(text: str, name: str, frame: Frame) -> Condition:
+    text, ring = re.subn(r"[\s,]+ring\b", "", text)
     parts = re.fullmatch(r"\s*(<=|=<|>=|=>|<|>|=|)\s*([0-9]{1,9})((?:[\s,]+[0-9]{1,9})*)\s*", text)
     if not parts:
         raise InputError("write a bound and then any generations to sum over, as in '<=10 0 1'")
@@ -109,7 +110,7 @@ def population_condition(text: str, name: str, frame: Frame) -> Condition:
         )
     if (sign, amount) == ("<", 0):
         raise InputError("no population is below 0")
-    cells = frame.box()
+    cells = frame.box(margin=min(ring, 1))
     rows = tuple(row for t in generations for row in frame.histories(cells, [t]))
     least = 0 if "<" in sign else amount + (sign == ">")
     most = None if ">" in sign else amount - (sign == "<")

@@ -52,7 +52,7 @@ def test_periodic_patterns(text, expected):
         ("o2bo$4bo$o3bo$b4o!", (2, 4)),
         (MOON, (1, 2)),
         (FLASHER, (2, 4)),
-        ("x = 2, y = 2, rule = B0123478/S01234678\n2b$2b!", (1, 2)),
+        ("x = 2, y = 2, rule = B0123478/S01234678\n2o$2o!", (1, 2)),
     ],
 )
 def test_a_label_is_what_identify_says_from_a_multiple_or_a_part_of_the_period(text, counts):

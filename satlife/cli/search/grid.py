@@ -10,7 +10,7 @@ from satlife.cli.compose import compose
 from satlife.cli.options import Fields, ParsedQuery, given, option, population_options
 from satlife.cli.report import note
 from satlife.cli.search.command import search_command
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, quoted, warn
 from satlife.query import GridQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import MOST_SITES
@@ -80,8 +80,9 @@ def _read(
         option("Grid", "-b", "--blank", metavar="W H T", help="No file: T generations of all *."),
     ] = None,
     rule: Annotated[
-        str, option("Grid", "-r", "--rule", metavar="RULE", help="By default B3/S23.")
-    ] = "B3/S23",
+        str | None,
+        option("Grid", "-r", "--rule", metavar="RULE", help="By default the file's, or B3/S23."),
+    ] = None,
     background: Annotated[
         str | None, option("Grid", metavar="FILE", help="A grid that tiles the surroundings.")
     ] = None,
@@ -91,6 +92,10 @@ def _read(
     ] = None,
     constraints: Annotated[
         str | None, option("Grid", metavar="FILE", help="Custom constraints, in JSON or TOML.")
+    ] = None,
+    count_ring: Annotated[
+        bool | None,
+        option("Grid", help="Whether -p counts the ring too, as in LLS."),
     ] = None,
     *,
     relations: Fields,
@@ -117,14 +122,32 @@ def _read(
         raise InputError("only one file can come from standard input")
     if file == "-" and sys.stdin is not None and sys.stdin.isatty():
         note("Paste a grid, then press Enter and Ctrl-D.")
-    cells = _blank(*blank) if blank else read_grid(str(file))
-    tile = None if background is None else read_grid(background)
+    cells, rule = (_blank(*blank), rule) if blank else read_grid(str(file), rule)
+    tile, rule = (None, rule) if background is None else read_grid(background, rule)
     if tile and background_offset:
         tile = _rolled(tile, *background_offset)
-    query = GridQuery(cells, rule=rule, background=tile, **relations, **bounds)
+    elif tile and _rolled(tile, 2, 2, 0) != _rolled(tile, 0, 0, 0):
+        warn(
+            "the background's cell (0, 0) lies at the grid's top left; Logic Life Search puts "
+            "(2, 2) there. Say which with --background-offset 0 0 0 or --background-offset 2 2 0"
+        )
+    if count_ring:
+        relations["populations"] = [f"{text} ring" for text in relations.get("populations", ())]
+    query = GridQuery(cells, rule=rule or "B3/S23", background=tile, **relations, **bounds)
+    if count_ring is None and _ring_could_count(query):
+        warn(
+            "-p counts the grid alone; Logic Life Search counts the ring round it too, which here "
+            "may have live cells. Say which with --no-count-ring or --count-ring"
+        )
     if constraints is not None:
         query = with_constraints(query, constraints)
     return ParsedQuery(query, (file, background, constraints))
+
+
+def _ring_could_count(query: GridQuery) -> bool:
+    bounds = [re.findall("[0-9]+", text) for text in query.populations if "ring" not in text]
+    layers = [query.tile[int(t) % len(query.tile)] for _, *ts in bounds for t in ts or ["0"]]
+    return any(str(token).rstrip("'") != "0" for layer in layers for row in layer for token in row)
 
 
 def _two_generations(text: str) -> tuple[int, int]:

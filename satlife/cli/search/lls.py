@@ -1,0 +1,97 @@
+"""Logic Life Search's command lines, put into the words of `satlife grid`. See docs/grid.md."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from itertools import takewhile
+
+from satlife.errors import InputError
+
+_RELATION = r"(?i)[pxy][-+]?[0-9]+|RO[0-9]|RE[-|/\\]|C[124]|D2[-|/\\]|D4[+X]|D8"
+_NUMBER = "-?[0-9]{1,9}"
+_RENAMED = {
+    "--blank_search_pattern": "-b",
+    "--force_change": "-c",
+    "--number_of_solutions": "-n",
+    "--pop": "-p",
+    "--output_file_name": "--output",
+    "-S": "--solver",
+    "-t": "--timeout",
+    "--bg": "--background",
+    "--bgos": "--background-offset",
+    "--csv": "--json",
+    **{f"--{name}": f"--{name.replace('_', '-')}" for name in ("max_change", "max_growth")},
+    **{f"--{name}": f"--{name.replace('_', '-')}" for name in ("max_decay", "background_offset")},
+}
+# These change no answer. Each takes one value.
+_DROPPED = ("-M", "--method", "-v", "--verbosity", "--parameters")
+
+
+def refuse_lls_line(command: list[str], words: list[str]) -> None:
+    """If the words are LLS's where they clash with ours, refuse them and give the line to run."""
+    options = _grouped(words)
+    relations = [w for flag, values in options if flag in _RELATIONS for w in values]
+    periods = re.findall(r"(?i)\bp([0-9]{1,6})\b", " ".join(relations))
+    generations = str(max(map(int, periods), default=0) + 1)
+    ours = [_translated(flag, values, generations) for flag, values in options]
+    if ours == [[flag, *values] for flag, values in options]:
+        return
+    line = [word for option in ours for word in option if word]
+    if "--background" in line:
+        if "--background-offset" not in line:
+            line += ["--background-offset", "0", "0", "0"]
+        at = line.index("--background-offset") + 1
+        line[at : at + 2] = [str(int(n) + 2) for n in _leading(line[at : at + 2], _NUMBER)]
+    if {"-p", "--population"} & {*line} and ("--background" in line or "B0" in "".join(line)):
+        line.append("--count-ring")
+    flags = [flag for flag, _ in options]
+    if command == ["grid"] and {"--save_dimacs", "--dry_run"} & {*flags}:
+        command = ["export" if "--save_dimacs" in flags else "explain", "grid"]
+    translation = shlex.join(["satlife", *command, *line])
+    raise InputError(f"these are Logic Life Search's options; here, run\n  {translation}")
+
+
+_RELATIONS = ("-s", "--symmetry", "-a", "--asymmetry")
+
+
+def _grouped(words: list[str]) -> list[tuple[str, list[str]]]:
+    """Each flag with the words up to the next. The first flag is empty."""
+    options: list[tuple[str, list[str]]] = [("", [])]
+    for word in words:
+        if re.match("--?[A-Za-z]", word):
+            flag, equals, value = word.partition("=")
+            options.append((flag, [value] * bool(equals)))
+        else:
+            options[-1][1].append(word)
+    return options
+
+
+def _leading(values: list[str], form: str) -> list[str]:
+    """The first values that have this form. The name of a file is not among them."""
+    return list(takewhile(lambda v: re.fullmatch(form, v) and not os.path.isfile(v), values))
+
+
+def _translated(flag: str, values: list[str], generations: str) -> list[str]:
+    flag, numbers = _RENAMED.get(flag, flag), _leading(values, _NUMBER)
+    rest, first = values[len(numbers) :], "".join(values[:1]).lower()
+    if flag in ("-b", "--blank") and len(numbers) in (1, 2):
+        return [flag, numbers[0], numbers[-1], generations, *rest]
+    if flag in _RELATIONS and (related := _leading(values, _RELATION)):
+        name = "--asymmetry" if flag == "-a" else flag
+        return [name, " ".join(related), *values[len(related) :]]
+    if flag in ("-p", "--population"):
+        if not re.match(r"\s*[<=>0-9]", first):
+            return [flag, ">=1", *values]
+        count = 1 + len(_leading(values[1:], _NUMBER))
+        return [flag, " ".join(values[:count]), *values[count:]]
+    if flag == "-c" and (not values or numbers or os.path.isfile(values[0])):
+        return ["--differ", ",".join(numbers) or "0,1", *rest]
+    if flag == "-n":
+        return ["--limit" if numbers else "--all", *values]
+    if flag == "-o" and first and not re.fullmatch("[rcda]|row|col.*|diag.*|auto.*", first):
+        return ["--output", *values]
+    if flag in ("--save_dimacs", "--dry_run"):
+        return ["--output", *values] if values and flag == "--save_dimacs" else values
+    return values[1:] if flag in _DROPPED else [flag, *values]
