@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 
 def operands(arguments: list[str], valued: Collection[str]) -> Iterator[int]:
@@ -14,6 +15,17 @@ def operands(arguments: list[str], valued: Collection[str]) -> Iterator[int]:
             next(words, None)
         elif word == "-" or not word.startswith("-") or _is_negative(word):
             yield index
+
+
+def without_equals_signs(arguments: list[str], valued: Collection[str]) -> list[str]:
+    """rlifesrc and LLS read -s=C1 as -s C1. But =< and => are a population's signs."""
+    plain: list[str] = []
+    for before, word in pairwise(["", *arguments]):
+        short = re.fullmatch(r"(-[A-Za-z]+)=(?![<>][0-9])(.*)", word)
+        takes = [f"-{letter}" in valued for letter in short[1][1:]] if short else [False]
+        is_pair = short and takes[-1] and sum(takes) == 1 and before not in valued
+        plain += short.groups() if short and is_pair else [word]
+    return plain
 
 
 def protect_negative_numbers(arguments: list[str], valued: Collection[str] = ()) -> list[str]:

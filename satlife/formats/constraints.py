@@ -12,6 +12,7 @@ from satlife.formats.text import source_name
 from satlife.query import GridQuery, ParentQuery, Query
 from satlife.query.constraints.entries import check_keys
 from satlife.query.constraints.reading import KEYS
+from satlife.query.constraints.spelling import lower_keys, respelled
 
 VERSION = 1
 
@@ -26,7 +27,10 @@ def with_constraints(query: Constrained, path: str | Path | None) -> Constrained
     with within(source_name(path)):
         if isinstance(document, list):
             raise InputError('put the list under a key: {"constraints": [...]}')
-        version = document.get("version", VERSION) if isinstance(document, dict) else VERSION
+        document = lower_keys(document) if isinstance(document, dict) else document
+        version = (
+            respelled(document.get("version", VERSION)) if isinstance(document, dict) else VERSION
+        )
         if version != VERSION or isinstance(version, bool):
             raise InputError(
                 f"version: this satlife reads the number {VERSION}, not {quoted(version)}"

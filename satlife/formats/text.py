@@ -23,34 +23,35 @@ def source_name(path: str | Path) -> str:
     return "standard input" if str(path) == "-" else quoted(path, longest=200)
 
 
-def read_text(path: str | Path, *, limit: int = LARGEST_FILE) -> str:
+def read_text(path: str | Path, *, limit: int = LARGEST_FILE, hint: str = "") -> str:
     """The text of a file, or of standard input for `-`, with lines that end in a line feed.
 
-    gzip and xz are unpacked; `limit` bounds the bytes both before and after.
+    gzip and xz are unpacked; `limit` bounds the bytes both before and after, and `hint` says
+    how to raise it.
     """
     name = source_name(path)
     try:
         if str(path) != "-":
             with open(path, "rb") as file:
-                data = _at_most(file, limit, name)
+                data = _at_most(file, limit, name, hint)
         elif sys.stdin is None:
             raise InputError("standard input is closed; name a file")
         else:
-            data = _at_most(sys.stdin.buffer, limit, name)
+            data = _at_most(sys.stdin.buffer, limit, name, hint)
     except FileNotFoundError:
         raise InputError(f"there is no file {name}") from None
     except IsADirectoryError:
         raise InputError(f"{name} is a directory; name a file in it") from None
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}") from None
-    return decoded(data, name, limit=limit)
+    return decoded(data, name, limit=limit, hint=hint)
 
 
-def decoded(data: bytes, name: str, *, limit: int = LARGEST_FILE) -> str:
+def decoded(data: bytes, name: str, *, limit: int = LARGEST_FILE, hint: str = "") -> str:
     """What `read_text` makes of a file's bytes."""
     from charset_normalizer import from_bytes
 
-    data = _unpacked(data, limit, name)
+    data = _unpacked(data, limit, name, hint)
     if archive := _ARCHIVES.get(data[:4]):
         raise InputError(f"{name} is a {archive} archive; unpack it first (gzip and xz are read)")
     # With no sample to judge, the first encoding that fits wins. A judge takes `3o!` for Chinese.
@@ -104,17 +105,17 @@ def _code_blocks(text: str) -> str:
     return "".join(kept) + "\n" * text.count("\n", position) if kept else text
 
 
-def _at_most(file: io.BufferedIOBase | BinaryIO, limit: int, name: str) -> bytes:
+def _at_most(file: io.BufferedIOBase | BinaryIO, limit: int, name: str, hint: str) -> bytes:
     chunks, size = [], 0
     while chunk := file.read(1 << 20):
         chunks.append(chunk)
         size += len(chunk)
         if size > limit:
-            raise InputError(f"{name} is too large: the limit is {limit:,} bytes")
+            raise InputError(f"{name} is too large: the limit is {limit:,} bytes{hint}")
     return b"".join(chunks)
 
 
-def _unpacked(data: bytes, limit: int, name: str) -> bytes:
+def _unpacked(data: bytes, limit: int, name: str, hint: str) -> bytes:
     if not data.startswith((b"\x1f\x8b", b"\xfd7zXZ\0")):
         return data
     import gzip
@@ -124,6 +125,6 @@ def _unpacked(data: bytes, limit: int, name: str) -> bytes:
     packed = io.BytesIO(data)
     try:
         with gzip.GzipFile(fileobj=packed) if data[0] == 0x1F else lzma.LZMAFile(packed) as file:
-            return _at_most(file, limit, name)
+            return _at_most(file, limit, name, hint)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"{name} is compressed, but damaged or cut short: {error}") from None

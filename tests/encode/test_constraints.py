@@ -110,7 +110,7 @@ FLIP = {"transform": "F|"}
         ({**STABLE, "region": {}}, "region: a region needs", True),
         (
             {**STABLE, "region": {"rows": "1"}},
-            "region: rows: it must be a whole number without quotes",
+            "region: rows: it must be a whole number",
             True,
         ),
         ({**STABLE, "region": {"rows": 9}}, "rows: it must be at most 4", False),

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from satlife.cli.cnf.file import LARGEST_CNF, CnfPath, read_query
+from satlife.cli.cnf.file import MEGABYTES, CnfPath, Megabytes, read_query
 from satlife.cli.output import Json
 from satlife.cli.report import Exit, note, summarise
 from satlife.errors import InputError, quoted
-from satlife.formats.text import read_text, source_name
+from satlife.formats.text import LARGEST_FILE, read_text, source_name
 from satlife.sat.cnf.dimacs import CnfFile
 from satlife.sat.cnf.models import Undecided, check_echoed_header, read_answer
 
@@ -22,6 +22,7 @@ def decode(
     answer: Annotated[
         str, typer.Argument(metavar="ANSWER", help="What the solver printed; - is standard input.")
     ],
+    max_megabytes: Megabytes = MEGABYTES,
     as_json: Json = False,
 ) -> None:
     """Turn a solver's output for an exported CNF into a verified pattern, or `none`.
@@ -33,7 +34,7 @@ def decode(
 
     if file == answer == "-":
         raise InputError("only one of the CNF and the answer can come from standard input")
-    cnf = read_query(file)
+    cnf = read_query(file, max_megabytes)
     if cnf.kind is None:
         raise InputError(
             f"{source_name(file)} has no 'c satlife-cnf' comment, so its variables mean nothing; "
@@ -41,7 +42,7 @@ def decode(
         )
     if cnf.kind not in (KIND, *_PUZZLES):
         raise InputError(f"{source_name(file)} holds a {quoted(cnf.kind)}; upgrade satlife")
-    text = read_text(answer, limit=LARGEST_CNF)
+    text = read_text(answer, limit=LARGEST_FILE + 12 * cnf.variable_count)
     try:
         model = read_answer(text, cnf.variable_count)
         if model is not None:

@@ -55,6 +55,14 @@ def _read(
         bool, option("Pattern", "-S", "--skip-subsym", help="Skip patterns with more symmetry.")
     ] = False,
     known: KnownCells = None,
+    omitted: Annotated[
+        str | None,
+        option(
+            "Pattern",
+            metavar="STATE",
+            help="Cells that --known leaves out: dead (the default), or unknown as in rlifesrc.",
+        ),
+    ] = None,
     constraints: Constraints = None,
     wrap: Annotated[
         str | None,
@@ -80,6 +88,8 @@ def _read(
     satlife find 4 4 --all           every still life that fits 4 x 4
     """
     refuse_two_inputs(known, constraints, config)
+    if omitted is not None and known is None:
+        raise InputError("--omitted needs --known")
     fields: Fields = {}
     if config is not None:
         from satlife.formats.config import read_config
@@ -106,7 +116,7 @@ def _read(
     if known is not None:
         from satlife.formats.known import read_known
 
-        query = replace(query, known=query.known + read_known(known, query.parsed_rule))
+        query = replace(query, known=query.known + read_known(known, query.parsed_rule, omitted))
     if constraints is not None:
         from satlife.formats.constraints import with_constraints
 

@@ -17,6 +17,7 @@ from satlife.query.checks import LARGEST_NUMBER
 from satlife.query.constraints.conditions import Cell, Condition, Frame, Kind, Site
 from satlife.query.constraints.entries import check_keys, choice, integer, integers, span
 from satlife.query.constraints.regions import picture_cells, read_map, region_cells
+from satlife.query.constraints.spelling import respelled
 
 _WHERE = ("region", "generations")
 KEYS = {
@@ -51,11 +52,17 @@ def frozen_constraints(given: object) -> tuple[Constraint, ...]:
     found = []
     for number, each in enumerate(given, 1):
         try:
-            text = each.text if isinstance(each, Constraint) else json.dumps(each, sort_keys=True)
+            text = each.text if isinstance(each, Constraint) else _text(each)
+        except InputError as error:
+            raise InputError(f"constraint {number}: {error}") from None
         except (TypeError, ValueError, RecursionError) as error:
             raise InputError(f"constraint {number} is not plain data: {quoted(error)}") from None
         found.append(Constraint(text))
     return tuple(found)
+
+
+def _text(table: object) -> str:
+    return json.dumps(respelled(table), sort_keys=True)
 
 
 def conditions_of(constraints: Iterable[Constraint], frame: Frame) -> list[Condition]:

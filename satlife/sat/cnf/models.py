@@ -1,4 +1,4 @@
-"""Reading what a solver prints, in the competition's style or MiniSat's."""
+"""Reading what a solver prints, in the competition's style, MiniSat's or Glucose's."""
 
 from __future__ import annotations
 
@@ -9,7 +9,9 @@ from satlife.errors import InputError, quoted
 _SATISFIABLE = {"SAT", "SATISFIABLE"}
 _UNSATISFIABLE = {"UNSAT", "UNSATISFIABLE"}
 _UNDECIDED = {"UNKNOWN", "INDET", "INDETERMINATE"}
-_NUMBERS = re.compile(r"(?:v\s*)?((?:-?[0-9]{1,12}(?:\s+|$))+)")
+_NUMBERS = re.compile(r"(?:v\s*)?((?:-?[0-9]{1,12}(?:\s++|$))++)")
+# The lines that may be a verdict or literals; a solver's log can be long.
+_TELLING = re.compile(r"(?im)^[ \t]*+((?:[-0-9v]|(?:[sc] +)?(?:SAT|UNSAT|UNKNOWN|INDET)).*)")
 
 
 class Undecided(InputError):
@@ -20,19 +22,27 @@ def read_answer(text: str, variable_count: int) -> bytes | None:
     """The model, or None for unsatisfiable. Variables that the solver left out are false."""
     verdicts: list[str] = []
     literals: list[int] = []
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    room = 24 * variable_count + (1 << 20)  # characters; twice what the longest model takes
+    for found in _TELLING.finditer(text):
+        line = found[1].strip()
         word = line.removeprefix("s ").removeprefix("c ").strip().upper()
         if word in _UNDECIDED or (word in _SATISFIABLE | _UNSATISFIABLE and line[0] != "c"):
             verdicts.append(word)
         elif numbers := _NUMBERS.fullmatch(line):
+            if (room := room - len(line)) < 0:
+                raise InputError("the model belongs to another formula: it is far too long")
             literals += map(int, numbers[1].split())
         elif line.startswith("v "):
+            number = text.count("\n", 0, found.start()) + 1
             raise InputError(
                 f"line {number} of the answer is not a list of literals: {quoted(line)}"
             )
     decided = {word in _SATISFIABLE for word in verdicts if word not in _UNDECIDED}
     if len(decided) > 1 or (decided == {False} and literals):
         raise InputError("the answer says both satisfiable and unsatisfiable")
+    # Glucose's result file has just the literals. Every model is checked against the clauses.
+    if not verdicts and literals[-1:] == [0] and len(literals) > 1:
+        decided = {True}
     if not decided:
         if verdicts:
             raise Undecided("the solver stopped without an answer")
@@ -67,4 +77,7 @@ def _model(literals: list[int], variable_count: int) -> bytes:
         )
     if any(-literal in given for literal in given):
         raise InputError("the model makes a variable both true and false")
-    return bytes(variable in given for variable in range(1, variable_count + 1))
+    model = bytearray(variable_count)
+    for literal in given:
+        model[abs(literal) - 1] = literal > 0
+    return bytes(model)
