@@ -109,7 +109,7 @@ FLIP = {"transform": "F|"}
         ({**STABLE, "regoin": {}}, "did you mean 'region'", True),
         ({**STABLE, "region": {}}, "region: a region needs", True),
         (
-            {**STABLE, "region": {"rows": "1"}},
+            {**STABLE, "region": {"rows": "one"}},
             "region: rows: it must be a whole number",
             True,
         ),
