@@ -31,8 +31,9 @@ STEPS_PER_BATCH, UNKNOWN_STEPS_PER_BATCH = 4096, 512
 
 # A step of an unknown rule takes about this many times the clauses of a known one.
 UNKNOWN_RULE_WEIGHT = 4
-# This many comparisons of two cells take about the memory of one cell's rule.
-COMPARISONS_PER_CELL = 16
+# This many comparisons of two cells count as one cell. They take less memory than its rule, but
+# their number is the square of the area, so a slightly larger box would take minutes.
+COMPARISONS_PER_CELL = 4
 
 # Easier queries.
 
@@ -110,3 +111,9 @@ CORE_SOLVER_SHARE = 0.7
 # once could not be shrunk in the rest.
 CORE_FIRST_SHARE, CORE_LATER_SHARE = 0.4, 0.1
 CORE_CONFLICTS_PER_CALL = 500  # between two looks at the clock
+
+# Partial results in a box.
+
+PARTIALS_SHARE = 0.02  # of the others' effort: too little to measure
+# A quicker search would notice even the first turn, and a large formula takes time to sort.
+PARTIALS_AFTER, PARTIALS_AFTER_PER_CLAUSE = SECOND // 4, 20

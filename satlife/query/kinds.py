@@ -15,8 +15,9 @@ from satlife.query.constraints.reading import Constraint
 # verifier: a module with the functions of verify.Verifier
 # ladders:  (query) -> list[Ladder], the easier queries for the portfolio, if there are any
 # sweep:    a module with the functions of search.sweep.table.Relations, if results imply others
+# partials: (context, encoding) -> Strategy, which looks for partial results beside the cubes
 # strategies: (context) -> list[Strategy], in place of cubes and the portfolio
-Part = Literal["query", "lower", "verifier", "ladders", "sweep", "strategies"]
+Part = Literal["query", "lower", "verifier", "ladders", "sweep", "partials", "strategies"]
 
 # Names, not imports: most parts lie in higher layers, and a command loads only those that it uses.
 KINDS: dict[str, dict[Part, str]] = {
@@ -26,6 +27,7 @@ KINDS: dict[str, dict[Part, str]] = {
         "verifier": "satlife.verify.periodic",
         "ladders": "satlife.search.portfolio.tiles:periodic_ladders",
         "sweep": "satlife.search.sweep.implied",
+        "partials": "satlife.search.prefixes:Prefixes",
     },
     "stator": {
         "query": "satlife.query.stator:StatorQuery",

@@ -19,5 +19,7 @@ def sat_strategies(context: Context) -> list[Strategy]:
     cubes = CubeAndConquer(context)
     chosen: list[Strategy] = [cubes]
     if not (context.goal.lists or context.settings.solver or context.settings.branching):
+        if partials := part_of(context.query, "partials"):
+            chosen.append(partials(context, cubes.encoding))
         chosen.append(Portfolio(context, cubes.encoding))
     return chosen

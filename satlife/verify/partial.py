@@ -15,6 +15,7 @@ from satlife.rules import Rule
 from satlife.simulate.dense import padded, step_interior
 
 Mask = NDArray[np.bool_]
+UNKNOWN = 255  # the state of a cell that a draft in a box leaves open
 
 
 class Draft(NamedTuple):

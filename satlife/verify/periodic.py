@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from satlife.simulate import label
 from satlife.simulate.dense import step_interior
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
+from satlife.verify.partial import UNKNOWN, Draft, Partial, obeys_rule
 from satlife.verify.unknown import Steps
 
 
@@ -24,7 +25,7 @@ def verify(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
     require(cells.shape[2:] == (query.height, query.width), "it is not the size of the box")
     require((cells[:, 0] != background).any(axis=(1, 2)), "it is empty")
     phases = _simulated(query, cells[:, 0], rule)
-    read = partial(read_plane, query, phases)
+    read = functools.partial(read_plane, query, phases)
     if query.group.elements[1:] or query.skip_subsymmetry:
         _check_symmetry(query, _history(query, phases, 1))
     for x, y, t, state in query.known:
@@ -39,6 +40,24 @@ def verify(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
         Answer(Pattern(history[0].copy(), rule, background), population, history)
         for history, population in zip(phases, checked_populations(query, phases), strict=True)
     ]
+
+
+def partial(query: Query, draft: Draft) -> Partial | None:
+    """The draft has whole lines of the box. None unless they are right and not empty."""
+    rule, empty, known = query.parsed_rule, query.backgrounds[0], draft.cells != UNKNOWN
+    if not query.on_plane_with_one_rule or rule.states > UNKNOWN or known.all():
+        return None
+    require(known.shape == (query.period, query.height, query.width), "it is not the box's size")
+    cycle = np.resize(query.backgrounds, query.period)[:, None, None]
+    cells = np.where(known, draft.cells, cycle).astype(np.uint8)
+    live, (x, y) = cells[0] != empty, window(query, 0)
+    if not (live.any() and obeys_rule(cells, known, rule, query.repeat)):
+        return None
+    for line in y, -y, x, -x, x + y, x - y, y - x, -x - y:
+        end = line[~known.all(axis=0)].min()
+        if not known[:, line >= end].any():
+            return Partial(Pattern(cells[0], rule, empty), int(end - line[live].min()))
+    return None
 
 
 def steps(query: Query, cells: Cells) -> Steps:
@@ -81,7 +100,11 @@ def window(query: Query, margin: int) -> tuple[Integers, Integers]:
 def _simulated(query: Query, starts: Cells, rule: Rule) -> Cells:
     """Generations 0 to P-1. Each cell that can change is a copy of one in the box or its ring."""
     phases = np.repeat(starts[:, None], query.period, axis=1)
-    read, ring, (x, y) = partial(read_plane, query, phases), window(query, 1), window(query, 2)
+    read, ring, (x, y) = (
+        functools.partial(read_plane, query, phases),
+        window(query, 1),
+        window(query, 2),
+    )
     if query.banded:
         require(read(*window(query, 0), 0) == starts, "generation 0 leaves the box")
     for t in range(1, query.period):

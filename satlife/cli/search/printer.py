@@ -71,7 +71,9 @@ class Printer:
             details["reason"] = self._reason
         if self._goal.optimises and self.count:
             details |= {self._query.measure: self._best, "optimal": stopped is None}
-        if partial and outcome is not Exit.FOUND:
+        # In a box, a partial tells nothing once there is an answer, or none.
+        in_a_box = self._query.has_one_formula
+        if partial and (stopped and not self.count if in_a_box else outcome is not Exit.FOUND):
             details |= show_partial(partial, self._as_json)
         words = self._last_words(outcome)
         if core:
