@@ -1,5 +1,6 @@
 """The ways in which a request can end without an answer, and how users are told."""
 
+import signal
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,6 +24,11 @@ class SearchTimeout(SatlifeError, TimeoutError):
 
 class InputWarning(UserWarning):
     """The input was read, but perhaps not as it was meant."""
+
+
+def require_posix() -> None:
+    if not hasattr(signal, "SIGHUP"):
+        raise SatlifeError("satlife needs POSIX processes and signals; on Windows, use WSL")
 
 
 def warn(message: str) -> None:

@@ -11,10 +11,11 @@ from importlib import import_module
 from typing import Any
 
 from satlife import __version__
-from satlife.cli.interrupts import treat_endings_as_ctrl_c
-from satlife.cli.report import Exit, note
+from satlife.cli.interrupts import cause, set_alarm, take_signals
+from satlife.cli.report import Exit, note, summarise
+from satlife.cli.streams import fill_closed_streams, silence
 from satlife.cli.words import operands, protect_negative_numbers
-from satlife.errors import InputError, InputWarning, SatlifeError
+from satlife.errors import InputError, InputWarning, SatlifeError, SearchTimeout, require_posix
 
 # The module of each kind has `read_query`, and each of these commands is made from that.
 QUERY_KINDS = ("find", "ship", "complete", "stator", "grid", "parent")
@@ -32,10 +33,25 @@ def main() -> None:
     # numpy's BLAS threads take longer to start than a small search, and nothing here needs them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # imports make many objects and no garbage
-    treat_endings_as_ctrl_c()
+    has_output = sys.stdout is not None or any(w.startswith("--output") for w in sys.argv)
+    fill_closed_streams()
+    try:
+        require_posix()
+        if not has_output:
+            raise SatlifeError("standard output is closed; to discard it, send it to /dev/null")
+    except SatlifeError as error:
+        note(f"error: {error}")
+        sys.exit(Exit.FAILURE)
+    take_signals()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a picture on a terminal that isn't UTF-8
     code = run(sys.argv[1:])
+    take_signals(lambda *_: os._exit(code))  # Python would print a traceback while it shuts down
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:
+            silence(stream)
     gc.freeze()  # spares the last collection
     sys.exit(code)
 
@@ -48,22 +64,40 @@ def run(arguments: list[str]) -> int:
     try:
         with warnings.catch_warnings(action="default", category=InputWarning):
             warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
-            _dispatch(arguments)
-    except SystemExit as stop:
-        return int(stop.code or 0)
+            return _exit_code(arguments)
     except InputError as error:
         note(f"error: {error}")
         return Exit.BAD_INPUT
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SearchTimeout) as error:
+        if isinstance(error, SearchTimeout) or cause() is Exit.TIMEOUT:
+            return summarise(Exit.TIMEOUT, "--json" in arguments, "Timed out: undecided.", count=0)
         return Exit.INTERRUPTED
     except BrokenPipeError:
-        # The reader has all it wants. Python would complain again while flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass  # the reader has all it wants
     except MemoryError:
         note("error: out of memory")
     except (SatlifeError, OSError) as error:
         note(f"error: {error}")
     return Exit.FAILURE
+
+
+def _exit_code(arguments: list[str]) -> int:
+    """Raises KeyboardInterrupt after a signal, whatever that has been turned into."""
+    code = 0
+    try:
+        _dispatch(arguments)
+    except SystemExit as stop:
+        code = int(stop.code or 0)
+    except Exception as error:
+        if not cause() or isinstance(error, SatlifeError):
+            raise
+        raise KeyboardInterrupt from None  # an import that is interrupted may fail in any way
+    finally:
+        set_alarm(0)
+    if code == Exit.INTERRUPTED:
+        raise KeyboardInterrupt
+    sys.stdout.flush()
+    return code
 
 
 def _dispatch(arguments: list[str]) -> None:

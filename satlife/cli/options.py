@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from satlife.cli.compose import compose
+from satlife.cli.interrupts import set_alarm
 from satlife.errors import InputError
 from satlife.query import BaseQuery, Settings
 from satlife.query.checks import whole_number
@@ -15,7 +16,12 @@ from satlife.search.goal import Goal
 Fields = dict[str, Any]
 Timeout = Annotated[
     float | None,
-    Option(metavar="SECONDS", help="Give up after this long.", rich_help_panel="Solving"),
+    Option(
+        metavar="SECONDS",
+        help="Give up after this long.",
+        callback=set_alarm,
+        rich_help_panel="Solving",
+    ),
 ]
 
 

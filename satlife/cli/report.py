@@ -7,6 +7,7 @@ import sys
 from enum import IntEnum
 from typing import Any, TextIO
 
+from satlife.cli.streams import silence
 from satlife.errors import printable
 
 
@@ -21,7 +22,10 @@ class Exit(IntEnum):
 
 def note(message: str) -> None:
     """Tell the user something, on standard error, as plain text whatever it quotes."""
-    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+    try:
+        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+    except OSError:  # nobody is listening, and the results still count
+        silence(sys.stderr)
 
 
 def json_line(kind: str, /, **fields: Any) -> str:

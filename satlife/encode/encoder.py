@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextvars import copy_context
 from dataclasses import dataclass
 
 import numpy as np
 
 from satlife.encode.cellmap import CellMap
+from satlife.encode.invariance import CHECK_TIME
 from satlife.encode.numbering import number_sites
 from satlife.encode.population import Objective, add_bounds, add_objective
 from satlife.encode.problem import Note, Problem
@@ -46,8 +48,11 @@ def encode(
 ) -> Encoding:
     """The cells' numbers depend on neither the population bounds nor the objective, so a cube
     means the same in each formula of an optimisation."""
-    settings.check_size(query.size)
-    return encode_problem(lower(query, settings), query, settings, objective, check_time)
+    settings.check_size(query.size, query.why_large)
+    context = copy_context()
+    context.run(CHECK_TIME.set, check_time)
+    problem = context.run(lower, query, settings)
+    return encode_problem(problem, query, settings, objective, check_time)
 
 
 def encode_problem(

@@ -8,14 +8,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
-from functools import lru_cache
+from contextvars import ContextVar
+from functools import cache, lru_cache
 
 from satlife.geometry import Motion
 from satlife.query import Query
-from satlife.query.constraints.conditions import Condition, Kind, Site
+from satlife.query.constraints.conditions import Cell, Condition, Kind, Site
 from satlife.tuning import MOST_CONSTRAINT_ROWS
 
 _Term = Site | int  # a site of the box, or the state of one that is known to be empty
+# That of the encoding under way. It is no argument, since it must not be part of the cache's key.
+CHECK_TIME: ContextVar[Callable[[], None]] = ContextVar("check_time", default=lambda: None)
 
 
 @lru_cache(maxsize=64)
@@ -27,22 +30,30 @@ def keeps_constraints(query: Query, motion: Motion, later: int = 0, slides: bool
         return True
     if sum(len(condition.rows) for condition in conditions) > MOST_CONSTRAINT_ROWS:
         return False
-    frame, back = query.frame, motion.inverse
+    frame, back, check_time = query.frame, motion.inverse, CHECK_TIME.get()
 
-    def term(site: Site) -> _Term:
-        x, y = query.topology.fold(*site[:2])
-        return (x, y, site[2]) if query.contains(x, y) else frame.background(site[2])
+    @cache
+    def home(x: int, y: int) -> Cell | None:
+        check_time()
+        x, y = query.topology.fold(x, y)
+        return (x, y) if query.contains(x, y) else None
 
+    @cache
+    def read(x: int, y: int) -> Cell | None:
+        cell = home(x, y)
+        return None if cell and slides and not query.is_free(*back(*cell)) else cell
+
+    @cache
     def old(site: Site) -> _Term:
-        found = term(site)
-        if slides and not isinstance(found, int) and not query.is_free(*back(*found[:2])):
-            return frame.background(site[2])
-        return found
+        cell = read(*site[:2])
+        return (*cell, site[2]) if cell else frame.background(site[2])
 
+    @cache
     def moved(site: Site) -> _Term:
-        if isinstance(found := term(site), int):
-            return found
-        return old(frame.sites([motion(*found[:2])], found[2] + later)[0])
+        check_time()
+        if not (cell := home(*site[:2])):
+            return frame.background(site[2])
+        return old(frame.sites([motion(*cell)], site[2] + later)[0])
 
     held = {fact for condition in conditions for fact in _facts(condition, old)}
     return all(fact in held for condition in conditions for fact in _facts(condition, moved))

@@ -49,6 +49,11 @@ class BaseQuery:
         return self._sites * (UNKNOWN_RULE_WEIGHT if unknown else self.parsed_rule.states - 1)
 
     @property
+    def why_large(self) -> str:
+        """What counts in `size` that a user would not expect."""
+        return ""
+
+    @property
     def impossible(self) -> str | None:
         """Why there is no answer, if that is plain without a search."""
         return None

@@ -113,13 +113,21 @@ class Query(BaseQuery):
     @property
     def _sites(self) -> int:
         sites = (self.width + 4) * (self.height + 4) * (self.period + 1)
-        if not self.topology or self.subperiods or self.period == 1:
+        if not self.why_large:
             return sites
-        # A later generation is compared with every shifted copy of the first.
         copies = self.width * self.height if self.topology.is_torus else self.width + self.height
         if self.parsed_transform is not Transform.IDENTITY:
             copies = self.width * self.height * len(self.parsed_transform.powers)
         return sites + copies * self.width * self.height // COMPARISONS_PER_CELL
+
+    @property
+    def why_large(self) -> str:
+        if not self.topology or self.subperiods or self.period == 1:
+            return ""
+        return (
+            "Against shorter periods, a wrapped box is compared with every shifted copy of itself, "
+            "which counts too; -p leaves that out"
+        )
 
     def in_box(self, transform: Transform) -> Motion:
         return transform.in_box(self.width, self.height)

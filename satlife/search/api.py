@@ -99,7 +99,4 @@ def _verdicts(request: Request) -> Generator[Verdict, None, None]:
     table = Sweep(request)
     with closing(Session(request, _notify)) as session:
         yield from (table.verdicts[item] for item in session.decide(table, lambda _: None))
-        yield from (table.verdicts[item] for item in table.infer_rest())
-        if undecided := table.cheapest_first():
-            session.deadline.check()
-        yield from (table.verdicts[item] for item in undecided)
+        yield from (table.verdicts[item] for item in table.cheapest_first())

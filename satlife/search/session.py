@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from satlife.errors import SearchTimeout, quoted
 from satlife.query.settings import Progress, Settings
-from satlife.sat.deadline import Deadline
+from satlife.sat.deadline import Deadline, timed
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.sat.workers.local import Pool, Workers
 from satlife.search.plan import check_request, job_count
@@ -23,6 +23,7 @@ if TYPE_CHECKING:  # these load numpy, which is to happen while the first worker
     from satlife.verify import Answer
 
 _QUIET_SECONDS = 5  # before a wait for the proof is announced
+_QUIET_WAITS = 40  # likewise for the state: about two seconds
 
 
 class Session:
@@ -35,6 +36,7 @@ class Session:
         self.deadline = Deadline(settings.timeout)
         self.search: Search | None = None  # the latest
         self._workers: Workers
+        self._waits = 0
         with ExitStack() as stack:
             if settings.scheduler is None:
                 # A prover that works beside the search has a core to itself.
@@ -100,16 +102,24 @@ class Session:
                     continue
                 sweep.decide(item, answers[0] if answers else None, deadline.elapsed())
             yield item
+        # A search may also imply what ran out of time before it.
+        yield from filter(sweep.infer, timed(sweep.cheapest_first(), self.deadline.check))
 
     def _is_finished(self, item: int) -> bool:
         """Whether an earlier run saw this search to its end."""
         return self._state is not None and self._state.journal(item).tally.finished
 
+    def _wait(self) -> None:
+        self.deadline.check()
+        self._waits += 1
+        if self._waits == _QUIET_WAITS:
+            self.notify("Waiting: another program has the state open.")
+
     def _open_state(self, stack: ExitStack) -> State:
         from satlife.search.state.saved import State
 
         settings = self.request.settings
-        state = State(str(settings.state), writing=True, may_be_new=True)
+        state = State(str(settings.state), writing=True, may_be_new=True, on_wait=self._wait)
         stack.callback(state.close)
         jobs = settings.jobs if settings.scheduler is None else None
         proof = settings.proof and os.path.abspath(settings.proof)
@@ -134,9 +144,12 @@ def resumed(given: Settings, notify: Callable[[str], None]) -> Request:
     """The request in `given.state`. Each setting that is not at its default replaces its own."""
     from satlife.search.state.saved import State
 
-    with closing(State(str(given.state), writing=False)) as state:
+    on_wait = Deadline(given.timeout).check
+    with closing(State(str(given.state), writing=False, on_wait=on_wait)) as state:
         request = state.request()
-    settings = request.settings
+    # A search that has begun is not too large, though this release may weigh it otherwise.
+    sizes = (item.query.size for item in request.items if item.query)
+    settings = replace(request.settings, max_cells=max(request.settings.max_cells, 1, *sizes))
     if settings.solver and settings.solver.lower() not in BACKENDS and given.solver is None:
         # A state may come from anybody.
         notify(

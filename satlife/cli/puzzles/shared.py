@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, TypeVar
 
 import typer
 
-from satlife.cli.interrupts import uninterrupted
+from satlife.cli.interrupts import alarm_off_afterwards, set_alarm, stopped_by, uninterrupted
 from satlife.cli.output import refuse_overwriting, write_file
 from satlife.cli.report import Exit, json_line, summarise
 from satlife.errors import InputError, SearchTimeout, counted, within
@@ -25,7 +25,10 @@ Solver = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="One of `satlife solvers`, or a DIMACS solver's command."),
 ]
-Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="Give up after this long.")]
+Timeout = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="Give up after this long.", callback=set_alarm),
+]
 Export = Annotated[
     str | None,
     typer.Option(metavar="F.cnf", help="Write DIMACS for `satlife decode`, and do not solve."),
@@ -51,11 +54,10 @@ class Report:
     @contextmanager
     def until_stopped(self) -> Iterator[None]:
         try:
-            yield
-        except SearchTimeout:
-            self.stopped = Exit.TIMEOUT
-        except KeyboardInterrupt:
-            self.stopped = Exit.INTERRUPTED
+            with alarm_off_afterwards():
+                yield
+        except (SearchTimeout, KeyboardInterrupt) as error:
+            self.stopped = stopped_by(error)
 
     def summarise(self, message: str = "") -> Exit:
         outcome = self.stopped or (Exit.NONE if self.count == 0 else Exit.FOUND)

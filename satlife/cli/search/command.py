@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from satlife.cli.compose import compose
-from satlife.cli.interrupts import uninterrupted
+from satlife.cli.interrupts import alarm_off_afterwards, stopped_by, uninterrupted
 from satlife.cli.options import (
     Fields,
     GoalOptions,
@@ -63,16 +63,14 @@ def run_search(
         session.notify, session.on_progress = printer.notify, printer.show_progress
         stopped = None
         try:
-            with closing(printer), closing(session.batches()) as batches:
+            with closing(printer), closing(session.batches()) as batches, alarm_off_afterwards():
                 for answers in batches:
                     with uninterrupted():
                         if not printer.show(answers):
                             break
-        except SearchTimeout:
-            stopped = Exit.TIMEOUT
-        except KeyboardInterrupt:
-            stopped = Exit.INTERRUPTED
-        partial = session.search and session.search.partial
+        except (SearchTimeout, KeyboardInterrupt) as error:
+            stopped = stopped_by(error)
+        partial = session.search.partial if session.search else None
         core = None if stopped or printer.count else _core(request.query, session.deadline)
         outcome = printer.summarise(stopped, session.deadline.elapsed(), partial, core)
     if not as_json:

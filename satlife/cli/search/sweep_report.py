@@ -7,8 +7,10 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
+from math import inf
 from typing import Any, TextIO
 
+from satlife.cli.interrupts import alarm_off_afterwards, stopped_by, uninterrupted
 from satlife.cli.options import check_formats
 from satlife.cli.output import open_stream
 from satlife.cli.report import Exit, json_line, note, summarise
@@ -21,6 +23,10 @@ from satlife.search.sweep.table import Sweep
 from satlife.view.progress import ProgressLine
 
 _RESULT_COLUMNS = "status", "population", "implied_by", "reason", "seconds", "proof", "rle"
+_SECONDS_TO_INFER = 0.2  # after a stop
+_MOST_REMARKS = 30  # lines about queries that were not searched
+_LARGEST_WHOLE_TABLE = 1000
+_OPEN = {"undecided", "invalid"}
 
 
 def run_sweep(
@@ -39,18 +45,17 @@ def run_sweep(
         session.notify, session.on_progress = report.notify, report.show_progress
         stopped = Exit.TIMEOUT
         try:
-            with closing(report):
+            with closing(report), alarm_off_afterwards():
                 for index in session.decide(sweep, report.begin):
-                    report.show(index)
-        except SearchTimeout:
-            pass
-        except KeyboardInterrupt:
-            stopped = Exit.INTERRUPTED
+                    with uninterrupted():
+                        report.show(index)
+        except (SearchTimeout, KeyboardInterrupt) as error:
+            stopped = stopped_by(error)
         except SolverError:
             if not as_json:
-                report.finish("failed")  # what was decided before still holds
+                report.finish("failed", _SECONDS_TO_INFER)  # what was decided before still holds
             raise
-        return Exit[report.finish(stopped.name.lower()).upper()]
+        return Exit[report.finish(stopped.name.lower(), _SECONDS_TO_INFER).upper()]
 
 
 class SweepReport:
@@ -58,7 +63,7 @@ class SweepReport:
         check_formats(as_json, as_csv)
         self._sweep, self._as_json, self._as_csv, self._stream = sweep, as_json, as_csv, stream
         self._labels = [item.label for item in sweep.request.items]
-        self._axes = sweep.request.axes
+        self._axes, self._remarks = sweep.request.axes, 0
         self._progress, self._current = ProgressLine(sys.stderr), 0
 
     def begin(self, index: int) -> None:
@@ -82,7 +87,14 @@ class SweepReport:
     def show(self, index: int) -> None:
         """An item that has just been decided."""
         self.close()
-        facts, verdict = self._facts(index), self._sweep.verdicts[index]
+        verdict = self._sweep.verdicts[index]
+        if verdict.seconds is None and not self._as_json:
+            self._remarks += 1
+            if self._remarks == _MOST_REMARKS + 1:
+                note("Further results that need no search are only in the table.")
+            if self._remarks > _MOST_REMARKS:
+                return
+        facts = self._facts(index)
         if self._as_json:
             self._write(json_line("result", **facts))
             return
@@ -92,10 +104,10 @@ class SweepReport:
         if facts["rle"] and not (self._as_csv or facts["implied_by"]):
             self._write(f"#C {printable(self.name(index))}\n{facts['rle']}\n\n")
 
-    def finish(self, unfinished: str) -> str:
+    def finish(self, unfinished: str, seconds_to_infer: float = inf) -> str:
         """Write the rest, and return the status: found, none, or else the word given."""
         sweep = self._sweep
-        for index in sweep.infer_rest():
+        for index in sweep.infer_rest(seconds_to_infer):
             self.show(index)
         counts = Counter(verdict.status for verdict in sweep.verdicts)
         status = unfinished if counts["undecided"] else "found" if counts["found"] else "none"
@@ -146,8 +158,14 @@ class SweepReport:
             row = rows.setdefault(tuple(label[axis] for axis in down), {})
             column = f"{across.replace('_', ' ')} " * (across != "symmetry") + str(label[across])
             row[printable(column)] = verdict.status + "*" * (verdict.implied_by is not None)
-        header = [*(axis.replace("_", " ") for axis in down), *next(iter(rows.values()))]
-        table = text_table(header, ([*key, *row.values()] for key, row in rows.items()))
+        columns, whole = list(next(iter(rows.values()))), len(self._labels)
+        if whole > _LARGEST_WHOLE_TABLE:
+            rows = {key: row for key, row in rows.items() if {*row.values()} - _OPEN}
+            columns = [c for c in columns if {row[c] for row in rows.values()} - _OPEN]
+        header = [*(axis.replace("_", " ") for axis in down), *columns]
+        table = text_table(header, ([*key, *map(row.get, columns)] for key, row in rows.items()))
+        if len(rows) * len(columns) < whole:
+            table += "\nRows and columns in which nothing is decided are left out."
         implied = any(verdict.implied_by is not None for verdict in self._sweep.verdicts)
         return table + "\n" + "* implied by another result, so not searched\n" * implied
 

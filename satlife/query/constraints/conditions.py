@@ -77,10 +77,12 @@ class Frame:
 
     def motion_to(self, generation: int) -> Motion:
         """Where in the first period each cell of this generation is found."""
-        motion, turns = Motion(), generation // self.generations
-        if self.repeat is not None:
-            for _ in range(abs(turns)):
-                motion = (self.repeat if turns > 0 else self.repeat.inverse) @ motion
+        step = self.repeat or Motion()
+        fours, rest = divmod(generation // self.generations, 4)
+        shift = step @ step @ step @ step  # any transform comes round in four
+        motion = Motion(dx=fours * shift.dx, dy=fours * shift.dy)
+        for _ in range(rest):
+            motion = step @ motion
         return motion
 
     def pairs(

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import subprocess
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -102,7 +103,7 @@ class External(Reloading):
             "{cnf}": os.path.join(scratch, "query.cnf"),
             "{answer}": os.path.join(scratch, "answer"),
         }
-        os.makedirs(scratch, mode=0o700, exist_ok=True)
+        self._scratch = scratch
         self._words = shlex.split(job.config.solver)
         if "{cnf}" not in job.config.solver:
             self._words.append("{cnf}")
@@ -110,6 +111,23 @@ class External(Reloading):
                 self._words.append("{answer}")
 
     def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
+        try:
+            os.makedirs(self._scratch, mode=0o700, exist_ok=True)
+            return self._run(extra)
+        except OSError as error:
+            fault = error.strerror
+        except SolverError:
+            # A solver that cannot write its answer need not say so.
+            if shutil.disk_usage(self._scratch).free:
+                raise
+            fault = "it is full"
+        raise SolverError(
+            "cannot write the solver's files in the temporary folder "
+            f"{quoted(os.path.dirname(self._scratch), 200)}: {fault}. "
+            "Make room there, or set TMPDIR to another folder"
+        )
+
+    def _run(self, extra: list[Sequence[int]]) -> bytes | None:
         clauses = self._job.clauses
         variables = max([clauses.variable_count, *map(abs, chain.from_iterable(extra))])
         with open(self._files["{cnf}"], "w") as file:

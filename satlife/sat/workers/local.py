@@ -14,7 +14,7 @@ import threading
 from contextlib import suppress
 from typing import Protocol, Self
 
-from satlife.errors import SolverError, quoted
+from satlife.errors import SolverError, quoted, require_posix
 from satlife.sat.solvers.deaths import describe_death
 from satlife.sat.tasks import AnyJob, AnyTask, Outcome
 
@@ -53,6 +53,7 @@ class Pool:
     """Local `Workers`. Each process starts when its slot is first used, and inherits `pass_fds`."""
 
     def __init__(self, size: int, *, pass_fds: tuple[int, ...] = ()) -> None:
+        require_posix()
         self._size, self._pass_fds = size, pass_fds
         self._processes: dict[int, _Process] = {}
         self._selector = selectors.DefaultSelector()

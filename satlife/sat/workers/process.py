@@ -43,15 +43,21 @@ def serve(lifeline: int, scratch: str) -> None:
 
 
 def _die_when_closed(lifeline: int) -> None:
-    """Have the kernel kill this process group as soon as the parent is gone, however it went.
+    """Have this process group killed as soon as the parent is gone, however it went.
 
-    A watching thread would not do: it cannot run while a solver holds the GIL.
+    Neither a thread nor a signal handler would do: they cannot run while a solver holds the GIL.
     """
+    if sys.platform != "linux":
+        if not os.fork():  # a watchdog, which must keep no pipe open but this one
+            try:
+                os.dup2(lifeline, 0)
+                os.closerange(1, min(os.sysconf("SC_OPEN_MAX"), 1 << 16))
+                os.read(0, 1)
+            finally:
+                os.killpg(0, signal.SIGKILL)
+        return
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
-    if sys.platform == "linux":
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-    else:
-        signal.signal(signal.SIGIO, lambda *_: os.killpg(0, signal.SIGKILL))
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
     try:
         os.read(lifeline, 1)

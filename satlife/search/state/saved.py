@@ -19,16 +19,24 @@ from satlife.search.state.journal import Changes, Items, Journal, packed, unpack
 from satlife.search.state.store import Store
 from satlife.verify import Answer
 
+_LAST_TRIES = 8  # a search that stops waits less than half a second for the file
 _IN_THE_TALLY = "cubes"  # format 1 keeps this strategy's fingerprint there, and others' in current/
 
 
 class State:
     """Raises InputError, and leaves the file as it is, if it cannot be used."""
 
-    def __init__(self, path: str, *, writing: bool, may_be_new: bool = False) -> None:
+    def __init__(
+        self,
+        path: str,
+        *,
+        writing: bool,
+        may_be_new: bool = False,
+        on_wait: Callable[[], object] = lambda: None,
+    ) -> None:
         if not (may_be_new or os.path.exists(path)):
             raise InputError(f"there is no state {quoted(path, 200)}; --state PATH makes one")
-        self._store = Store(path, writing=writing)
+        self._store = Store(path, writing, on_wait)
 
     def close(self) -> None:
         self._store.close()
@@ -118,7 +126,7 @@ class SavedJournal(Journal):
         if key != _IN_THE_TALLY:
             changes[f"current/{key}"] = formula.encode()
         self._change({**changes, f"formulas/{formula}": __version__.encode()})
-        self.flush()
+        self._commit()
         return self._items(key)
 
     def record(
@@ -135,17 +143,17 @@ class SavedJournal(Journal):
         self.tally = tally
         self._change(changes)
         if answers:
-            self.flush()
+            self._commit()
 
     def note(self, name: str) -> bytes | None:
         return self._unwritten.get(self._prefix + name, self._store.get(self._prefix + name))
 
     def finish(self) -> None:
-        self.flush()
+        self._commit()
         if (names := self._open_items()) or not self.tally.finished:
             self.tally = self.tally._replace(finished=True)
             self._change(dict.fromkeys(names))
-            self.flush()
+            self._commit()
 
     def earlier_fraction(self) -> float:
         return self.tally.fraction
@@ -153,13 +161,11 @@ class SavedJournal(Journal):
     def tick(self, fraction: float) -> None:
         self.tally = self.tally._replace(fraction=fraction)
         if time.monotonic() - self._written_at >= tuning.SECONDS_BETWEEN_COMMITS:
-            self.flush()
+            self._commit_if_free()
 
     def flush(self) -> None:
-        if self._unwritten:
-            self._store.write(self._unwritten)
-            self._unwritten = {}
-            self._written_at = time.monotonic()
+        if not any(self._commit_if_free() for _ in range(_LAST_TRIES)):
+            self._notify("Another program has the state open, so the latest work is not saved.")
 
     def open_count(self) -> int:
         return len(self._open_items())
@@ -167,6 +173,17 @@ class SavedJournal(Journal):
     def _open_items(self) -> list[str]:
         """The names of those that are written, of every strategy."""
         return [name for key in self._current for name in self._named(key, self._items(key))]
+
+    def _commit(self) -> None:
+        if self._unwritten:
+            self._store.write(self._unwritten)
+        self._unwritten, self._written_at = {}, time.monotonic()
+
+    def _commit_if_free(self) -> bool:
+        if self._unwritten and self._store.write_if_free(self._unwritten):
+            self._unwritten = {}
+        self._written_at = time.monotonic()
+        return not self._unwritten
 
     def _change(self, changes: Changes) -> None:
         changes = {**changes, "tally": _json(self.tally._asdict())}

@@ -9,8 +9,10 @@ from __future__ import annotations
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from satlife.errors import InputError, SatlifeError, quoted
@@ -27,15 +29,24 @@ _SCHEMA = (
     "INSERT INTO seal VALUES ('0')",
 )
 _ROWS_PER_READ = 200
-_SECONDS_TO_WAIT_FOR_A_READER = 600
+_SECONDS_TO_WAIT = 600  # for another program to let go of the file
+_SECONDS_PER_TRY = 0.05  # SQLite waits in C, where neither a signal nor the clock is heeded
+
+Result = TypeVar("Result")
 
 Changes = Mapping[str, bytes | None]  # None removes the key
 
 
 class Store:
-    """Opening checks the whole file and changes nothing. One writer may have it at a time."""
+    """Opening checks the whole file and changes nothing. One writer may have it at a time.
 
-    def __init__(self, path: str, *, writing: bool) -> None:
+    `on_wait` is called often while another program keeps this one waiting, and may raise.
+    """
+
+    def __init__(
+        self, path: str, writing: bool, on_wait: Callable[[], object] = lambda: None
+    ) -> None:
+        self._on_wait = on_wait
         self.name = f"the state {quoted(path, 200)}"
         self._path = os.path.realpath(path)
         self._lock: Lock | None = None
@@ -49,9 +60,9 @@ class Store:
                 f"file:{quote(os.fsencode(self._path))}?mode={'rwc' if writing else 'rw'}",
                 uri=True,
                 isolation_level=None,
-                timeout=_SECONDS_TO_WAIT_FOR_A_READER,
+                timeout=_SECONDS_PER_TRY,
             )
-            self.is_new = self._check_contents()
+            self.is_new = self._when_free(self._check_contents)
         except BaseException as error:
             self.close()
             raise self._refusal(error) from None
@@ -67,8 +78,7 @@ class Store:
         return is_held(self._path + ".lock")
 
     def get(self, key: str) -> bytes | None:
-        with self._failing_to("read"):
-            rows = self._db.execute("SELECT value FROM entries WHERE key = ?", [key]).fetchall()
+        rows = self._read("SELECT value FROM entries WHERE key = ?", key)
         return rows[0][0] if rows else None
 
     def under(self, prefix: str) -> Iterator[tuple[str, bytes]]:
@@ -76,12 +86,10 @@ class Store:
         taken, the writer is not held up."""
         start, comparison = prefix, ">="
         while True:
-            with self._failing_to("read"):
-                rows = self._db.execute(
-                    f"SELECT key, value FROM entries WHERE key {comparison} ? AND key < ? "
-                    f"ORDER BY key LIMIT {_ROWS_PER_READ}",
-                    [start, prefix + "\x7f"],
-                ).fetchall()
+            where = f"key {comparison} ? AND key < ? ORDER BY key LIMIT {_ROWS_PER_READ}"
+            rows = self._read(
+                f"SELECT key, value FROM entries WHERE {where}", start, prefix + "\x7f"
+            )
             yield from ((key[len(prefix) :], value) for key, value in rows)
             if len(rows) < _ROWS_PER_READ:
                 return
@@ -89,7 +97,23 @@ class Store:
 
     def write(self, changes: Changes) -> None:
         """All of them or none, and on the disk when this returns."""
-        with self._failing_to("write"), self._transaction("IMMEDIATE"):
+        with self._failing_to("write"):
+            self._when_free(lambda: self._write(changes))
+
+    def write_if_free(self, changes: Changes) -> bool:
+        with self._failing_to("write"), _unless_busy():
+            self._write(changes)
+            return True
+        return False
+
+    def damaged(self, symptom: object) -> InputError:
+        return InputError(
+            f"{self.name} is damaged ({symptom}), so it cannot be trusted; "
+            "restore a copy, or start again with another path"
+        )
+
+    def _write(self, changes: Changes) -> None:
+        with self._transaction("IMMEDIATE"):
             for statement in _SCHEMA if self._is_blank() else ():
                 self._db.execute(statement)
             old = [(key, self.get(key)) for key in changes]
@@ -101,11 +125,17 @@ class Store:
                 else:
                     self._db.execute("REPLACE INTO entries VALUES (?, ?)", [key, value])
 
-    def damaged(self, symptom: object) -> InputError:
-        return InputError(
-            f"{self.name} is damaged ({symptom}), so it cannot be trusted; "
-            "restore a copy, or start again with another path"
-        )
+    def _read(self, statement: str, *values: str) -> list[Any]:
+        with self._failing_to("read"):
+            return self._when_free(lambda: self._db.execute(statement, values).fetchall())
+
+    def _when_free(self, action: Callable[[], Result]) -> Result:
+        give_up = time.monotonic() + _SECONDS_TO_WAIT
+        while time.monotonic() < give_up:
+            with _unless_busy():
+                return action()
+            self._on_wait()
+        return action()
 
     def _check_header(self) -> None:
         """Before SQLite sees it: that would put a journal beside any file, or play one into it."""
@@ -149,7 +179,7 @@ class Store:
         return int(text, 16)
 
     def _refusal(self, error: BaseException) -> BaseException:
-        if isinstance(error, InputError):
+        if isinstance(error, SatlifeError):
             return error
         if isinstance(error, BlockingIOError):
             return InputError(
@@ -180,6 +210,15 @@ class Store:
                 f"cannot {verb} {self.name}: {error}. What it holds is safe; "
                 "mend that, and the same command goes on from there"
             ) from None
+
+
+@contextmanager
+def _unless_busy() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise
 
 
 def _hash_sum(rows: Iterable[tuple[str, bytes | None]]) -> int:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple, Protocol
 
 from satlife.query import BaseQuery
@@ -83,9 +85,11 @@ class Sweep:
                 return True
         return False
 
-    def infer_rest(self) -> Iterator[int]:
-        """The items that are decided by a search that came after their turn."""
-        return filter(self.infer, self.cheapest_first())
+    def infer_rest(self, seconds: float) -> Iterator[int]:
+        """The items that searches before or after their turn decide, as far as time allows."""
+        give_up = time.monotonic() + seconds
+        in_time = takewhile(lambda _: time.monotonic() < give_up, self.cheapest_first())
+        return filter(self.infer, in_time)
 
     def _relations(self, index: int) -> Relations | None:
         return part_of(self.query(index), "sweep")  # type: ignore[no-any-return]
