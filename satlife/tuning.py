@@ -34,6 +34,8 @@ UNKNOWN_RULE_WEIGHT = 4
 # This many comparisons of two cells count as one cell. They take less memory than its rule, but
 # their number is the square of the area, so a slightly larger box would take minutes.
 COMPARISONS_PER_CELL = 4
+# Scales the estimate of a higher-range step's clauses, to as many for a cell as Life has.
+SUM_DIGITS_PER_CELL = 1600
 
 # Easier queries.
 
@@ -117,3 +119,10 @@ CORE_CONFLICTS_PER_CALL = 500  # between two looks at the clock
 PARTIALS_SHARE = 0.02  # of the others' effort: too little to measure
 # A quicker search would notice even the first turn, and a large formula takes time to sort.
 PARTIALS_AFTER, PARTIALS_AFTER_PER_CLAUSE = SECOND // 4, 20
+
+# Running rules of higher range.
+
+# Up to this many neighbours, adding shifted copies of an array is quicker than an FFT.
+MOST_ADDED = 120
+# A tile is this many cells or ranges wide: its border is wasted, but so is its empty space.
+TILE_SIDE, TILE_RANGES = 32, 6

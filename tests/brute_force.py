@@ -27,17 +27,24 @@ GROUPS = {
     "D4X": ["Id", "F\\", "F/", "R180"],
     "D8": list(MAPS),
 }
-MARGIN = 4  # room for generation P to stick out, and to be moved by up to 3
+MARGIN = 4  # room for generation P to stick out by up to 3, and to be moved by up to 3
+
+
+def outcome(rule, around, own):
+    """Whether a cell is alive next, given which of its neighbours are and whether it is."""
+    if rule.range > 1:
+        count = sum(each * weight for each, weight in zip(around, rule.weights, strict=True))
+        return rule.lives[1 * own, count - rule.lowest]
+    index = sum(each << bit for bit, each in enumerate([*around, own]))
+    return np.frombuffer(rule.table, np.uint8)[index]
 
 
 def step(planes, rule):
     """On a torus, which is the plane while the edge is background."""
-    alive = (planes == 1).astype(np.uint16)
-    index = sum(
-        np.roll(alive, (-dy, -dx), (-2, -1)) << bit
-        for bit, (dx, dy) in enumerate([*rule.neighbourhood, (0, 0)])
-    )
-    lives = np.frombuffer(rule.table, np.uint8)[index] == 1
+    alive = (planes == 1).astype(np.int16)
+    cells = [*rule.neighbourhood, (0, 0)]
+    *around, own = (np.roll(alive, (-dy, -dx), (-2, -1)) for dx, dy in cells)
+    lives = outcome(rule, around, own) == 1
     aged = np.where(planes == 0, 0, (planes + 1) % rule.states)
     return np.where(lives & (planes <= 1), 1, aged).astype(np.uint8)
 
@@ -50,7 +57,8 @@ class Universe:
         y, x = np.mgrid[-MARGIN : height + MARGIN, -MARGIN : width + MARGIN]
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height) & (abs(x - y) < (band or 99))
         starts = np.array(list(product(range(rule.states), repeat=inside.sum())), np.uint8)
-        background = 1 if rule.table[0] and rule.table[-1] else 0
+        size = len(rule.neighbourhood)
+        background = int(outcome(rule, [0] * size, 0) and outcome(rule, [1] * size, 1))
         history = np.full((len(starts), 1, *x.shape), background, np.uint8)
         history[:, 0, inside] = starts
         self.histories = {}  # period -> [start, generation 0 to period, y, x]

@@ -13,12 +13,15 @@ from satlife.rules import parse_rule
 HENSEL = ["", "ce", "cekain", "cekainyqjr", "cekainyqjrtwz", "cekainyqjr", "cekain", "ce", ""]
 HEX_LETTERS = ["", "", "omp", "omp", "omp", "", ""]
 FAMILIES = ["moore", "hensel", "hex", "isotropic hex", "von neumann", "map9", "map7", "map5"]
+HIGHER_RANGE = "higher range"
 LONGEST_PERIOD = 6
 
 
 def random_rule(rng, family):
     """Births are rarer than survivals, so that more patterns stay in their box."""
     flashing = rng.random() < 0.25
+    if family == HIGHER_RANGE:
+        return _higher_range(rng, flashing)
     if family.startswith("map"):
         size = int(family[3])
         bits = [rng.random() < (0.1 if n.bit_count() == 1 else 0.3) for n in range(1 << size)]
@@ -48,6 +51,22 @@ def random_rule(rng, family):
     )
 
 
+def _higher_range(rng, flashing):
+    custom = "".join(rng.choices("000112489", k=6))
+    weighted = "".join(rng.choices("0000011129", k=25))
+    shape = rng.choice([*"MNC2BD+X*#HA3", *[f"@{custom}", f"W{weighted}"] * 3])
+    reach = rng.choice([2, 2, 3]) if len(shape) == 1 else 2
+    plain = parse_rule(f"R{reach},C2,S,B,N{shape}")
+    if plain.range == 1:
+        return _higher_range(rng, flashing)
+    counts = range(plain.lowest + plain.lives.shape[1])
+    births = [0] * flashing + [n for n in counts[2 - flashing :] if rng.random() < 0.4]
+    s, b = (
+        ",".join(map(str, each)) for each in ([n for n in counts if rng.random() < 0.3], births)
+    )
+    return f"R{reach},C{rng.choice([2, 2, 2, 3, 4])},S{s},B{b},N{shape}"
+
+
 def _with_symmetry(bits, name):
     def image(index):
         cells = [MAPS[name](k % 3, k // 3, 3, 3) for k in range(9) if index >> k & 1]
@@ -56,17 +75,17 @@ def _with_symmetry(bits, name):
     return [bits[min(n, image(n), image(image(n)), image(image(image(n))))] for n in range(512)]
 
 
-def random_queries(seed, count):
+def random_queries(seed, count, family=None):
     """Pairs of a query and its brute-force answers, all for one rule and box."""
     rng = random.Random(seed)
     while True:
-        name = random_rule(rng, FAMILIES[seed % len(FAMILIES)])
+        name = random_rule(rng, family or FAMILIES[seed % len(FAMILIES)])
         rule = parse_rule(name)
         boxes = [(3, 3, 0), (3, 3, 2), (3, 2, 0), (2, 3, 0), (4, 2, 0), (2, 4, 0), (2, 2, 0)]
         boxes += [(4, 3, 0), (3, 4, 0), (4, 4, 2), (4, 3, 2), (5, 5, 2), (5, 2, 0), (1, 4, 0)]
         width, height, band = rng.choice(boxes)
         cells = sum(abs(x - y) < (band or 9) for x in range(width) for y in range(height))
-        if rule.states**cells > 20_000 or rule.states**cells < 200:
+        if rule.states**cells > (5000 if family else 20_000) or rule.states**cells < 200:
             continue
         universe = Universe(rule, width, height, band, LONGEST_PERIOD)
         if len(universe.histories[2 * len(rule.backgrounds) if rule.states == 2 else 3]) > 3:

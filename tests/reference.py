@@ -5,12 +5,13 @@ This follows the manual word for word, and shares only the tables of rules with 
 
 from itertools import product
 
-from brute_force import GROUPS, MAPS
+from brute_force import GROUPS, MAPS, outcome
 
 
 def next_state(rule, read, x, y):
     cells = [read(x + dx, y + dy) for dx, dy in (*rule.neighbourhood, (0, 0))]
-    lives = rule.table[sum((state == 1) << bit for bit, state in enumerate(cells))]
+    alive = [int(state == 1) for state in cells]
+    lives = outcome(rule, alive[:-1], alive[-1])
     if cells[-1] <= 1 and lives:
         return 1
     return (cells[-1] + 1) % rule.states if cells[-1] else 0
@@ -33,7 +34,7 @@ class Space:
         for counts in product(range(-self.REACH, self.REACH + 1), repeat=len(periods)):
             dx, dy = (sum(n * v[k] for n, v in zip(counts, periods, strict=True)) for k in (0, 1))
             self.index |= {(x + dx, y + dy): i for i, (x, y) in enumerate(self.box)}
-        ring = [cell for cell in rectangle(width, height, 1) if cell not in self.index]
+        ring = [cell for cell in rectangle(width, height, rule.range) if cell not in self.index]
         self.runs = [[[start] for start in product(range(rule.states), repeat=len(self.box))]]
         for t in range(generations - 1):
             self.runs.append([])
@@ -52,7 +53,7 @@ class Space:
 
     def repeating(self, period, dx, dy, transform):
         """The non-empty runs whose generation `period` is their start, moved."""
-        cells = rectangle(self.width, self.height, 1)
+        cells = rectangle(self.width, self.height, self.rule.range)
         cells += [(x - dx, y - dy) for x, y in self.box]
         images = [MAPS[transform](x + dx, y + dy, self.width, self.height) for x, y in cells]
         for run in self.runs[period - 1]:
@@ -104,7 +105,7 @@ class Space:
         return all(self.index.get(MAPS[name](*period, 1, 1)) == 0 for period in self.periods)
 
     def _is_symmetric(self, state, query):
-        cells = rectangle(self.width, self.height, 1)
+        cells = rectangle(self.width, self.height, self.rule.range)
         return all(
             state(x, y, t) == state(*MAPS[name](x, y, self.width, self.height), t)
             for name in GROUPS[query.symmetry][1:]
@@ -220,7 +221,7 @@ def _image(table, x, y, t, width, height):
 
 def ancestors(rule, target, generations, margin):
     """Each history as bytes -> the population of its start. A margin of None is a free outside."""
-    free, margin = margin is None, generations if margin is None else margin
+    free, margin = margin is None, generations * rule.range if margin is None else margin
     width, height = len(target[0]), len(target)
     box = rectangle(width, height, margin)
     given = {(x, y): target[y][x] for x, y in rectangle(width, height) if target[y][x] is not None}
@@ -239,7 +240,7 @@ def ancestors(rule, target, generations, margin):
             def read(x, y, cells=cells, empty=empty):
                 return cells.get((x, y), empty)
 
-            around = () if free else (c for c in rectangle(width, height, margin + 1))
+            around = () if free else (c for c in rectangle(width, height, margin + rule.range))
             if any(
                 next_state(rule, read, *c) != rule.background(t + 1)
                 for c in around
@@ -281,12 +282,13 @@ def fillings(rule, grid, tile):
                 for bit in (0, 1):
                     yield from extend({**values, name: bit}, sites[k:])
                 return
-            in_ring = -1 <= x <= width and -1 <= y <= height
+            in_ring = min(x, y) >= -rule.range and max(x - width, y - height) < rule.range
             if t and in_ring and not token(x, y, t)[0].endswith("'"):
                 due = next_state(rule, lambda u, v, t=t: value(values, u, v, t - 1), x, y)
                 if due != value(values, x, y, t):
                     return
         yield lambda x, y, t: value(values, x, y, t)
 
-    sites = [(*cell, t) for t in range(len(grid)) for cell in rectangle(width, height, 2)]
+    cells = rectangle(width, height, 2 * rule.range)
+    sites = [(*cell, t) for t in range(len(grid)) for cell in cells]
     return extend({"0": 0, "1": 1}, sites)

@@ -105,7 +105,9 @@ def _add_front(
     line = 0 if no_start or speed is None else max(speed - 1, 0)
 
     when = "generation 0" if generations == 1 else f"one of generations 0 to {generations - 1}"
-    claim = f"line {line} holds a cell in {when}"
+    first = max(line + 1 - problem.rule.range, 0)  # no ship that flies so fast has a cell before
+    lines = f"line {line}" if first == line else f"one of lines {first} to {line}"
+    claim = f"{lines} holds a cell in {when}"
     slow = "the pattern moves by less than two cells a period"
     further = "it gives way to the front further back"
     problem.notes += [
@@ -114,7 +116,7 @@ def _add_front(
         Note(FURTHER_BACK, line > 0, claim if line else no_start or slow),
     ]
     if not no_slide:
-        front = scan.depth(x, y) == line
+        front = (first <= scan.depth(x, y)) & (scan.depth(x, y) <= line)
         require_occupied(problem, FRONT, x[front], y[front], generations)
 
 

@@ -89,7 +89,10 @@ def exclude_more_symmetry(variables: Variables, query: Query) -> None:
     if set(others) <= set(query.parsed_rule.symmetries):
         t, y, x = np.mgrid[:1, : query.height, : query.width]
     else:
-        t, y, x = np.mgrid[: query.period + 1, -1 : query.height + 1, -1 : query.width + 1]
+        ring = query.parsed_rule.range
+        t, y, x = np.mgrid[
+            : query.period + 1, -ring : query.height + ring, -ring : query.width + ring
+        ]
     digits = np.moveaxis(variables.digits(variables.problem.sites(x, y, t)), -1, 0)
     own = _cornered(variables.formula, digits)
     for other in others:

@@ -35,7 +35,7 @@ def lower_grid(query: GridQuery, settings: Settings) -> Problem:
         chosen = (name > 0) & ((negated != negated[namesake]) == opposite)
         problem.tie(every_site[chosen], namesake[chosen], opposite)
 
-    problem.steps = problem.within(1) & (problem.t > 0) & (exempt == 0)
+    problem.steps = problem.within(problem.rule.range) & (problem.t > 0) & (exempt == 0)
     problem.projection = every_site[~problem.steps]
 
     def locate(x: Sites, y: Sites, t: Sites) -> Sites:

@@ -19,7 +19,8 @@ from satlife.tuning import BITS_COMPARED
 def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
     width, height, margin = query.width, query.height, query.padding
     scan = narrow_scan(width, height, settings.order)
-    problem = Problem(query.parsed_rule, scan, query.generations + 1, 2, query.backgrounds)
+    rule = query.parsed_rule
+    problem = Problem(rule, scan, query.generations + 1, 2 * rule.range, query.backgrounds)
     problem.ordered = False
     problem.decoded = problem.generations = problem.box(query.generations + 1)
     target = np.array([[-1 if s is None else s for s in row] for row in query.target])
@@ -31,7 +32,7 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
         matters = np.zeros(problem.shape, bool)
         matters[-1].flat[final[target >= 0] % matters[-1].size] = True
         for t in reversed(range(query.generations)):
-            for dx, dy in (*query.parsed_rule.neighbourhood, (0, 0)):
+            for dx, dy in (*rule.neighbourhood, (0, 0)):
                 matters[t] |= np.roll(matters[t + 1], (dy, dx), (0, 1))
         free = matters.ravel()
         free[[start[y, x] for x, y in query.named_cells]] = True
@@ -40,7 +41,7 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
     else:
         free = problem.within(0) & (problem.t < query.generations)
         free[final] = True
-        problem.steps = problem.within(1) & (problem.t > 0)
+        problem.steps = problem.within(rule.range) & (problem.t > 0)
     empty = (~free).nonzero()[0]
     problem.pin(empty, problem.backgrounds(empty))
     for element in query.group.elements[1:]:
@@ -50,7 +51,7 @@ def lower_parent(query: ParentQuery, settings: Settings) -> Problem:
 
     mirrors = [
         mirror
-        for mirror in query.parsed_rule.symmetries[1:]
+        for mirror in rule.symmetries[1:]
         if settings.breaking and not query.is_restricted
         if np.array_equal(transformed(target, mirror), target)
     ]

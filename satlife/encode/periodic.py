@@ -13,15 +13,15 @@ from satlife.query import Query, Settings
 
 
 def lower_periodic(query: Query, settings: Settings) -> Problem:
-    period, wrap = query.period, query.topology
+    period, wrap, reach = query.period, query.topology, query.parsed_rule.range
     if wrap:
         problem, own = wrapped.wrapped_problem(query, settings.order)
     else:
         scan = choose_scan(query, settings.order)
-        problem = Problem(query.parsed_rule, scan, period + 1, 2, query.backgrounds)
+        problem = Problem(query.parsed_rule, scan, period + 1, 2 * reach, query.backgrounds)
         own = np.ones(len(problem.t), bool)
     x, y, t = problem.x, problem.y, problem.t
-    inside, near = query.contains(x, y), own & problem.within(1)
+    inside, near = query.contains(x, y), own & problem.within(reach)
     first, last = own & (t == 0), own & (t == period)
 
     empty = (own & np.where(last, ~near, ~inside)).nonzero()[0]

@@ -6,22 +6,36 @@ from itertools import groupby
 
 import numpy as np
 
+from satlife.encode.counting import add_counted_steps
 from satlife.encode.problem import Sites, Variables
 from satlife.encode.sums import distinct_rows, shared_sums, shared_total, triple_sums
 from satlife.encode.template import Part, Template, step_template
 from satlife.rules import ALIVE, DEAD, MOORE, Rule
+from satlife.rules.counting import CountingRule
 from satlife.sat.cnf.counters import at_most_one
 from satlife.sat.cnf.formula import TRUE, Formula, Literals
 from satlife.tuning import STEPS_PER_BATCH
 
 
 def add_steps(variables: Variables, encoding: str) -> str:
-    """Add the rule. Return the encoding used: "direct" where the one asked for doesn't apply."""
-    problem, formula, rule = variables.problem, variables.formula, variables.problem.rule
+    """Add the rule. Return the encoding used: another, where the one asked for doesn't apply."""
+    problem, rule = variables.problem, variables.problem.rule
     _, height, width = problem.shape
     steps = problem.steps.nonzero()[0]
     before = steps - height * width
-    alive = variables.states[:, ALIVE]
+    if isinstance(rule, CountingRule):
+        encoding = "sums"
+        add_counted_steps(variables, rule, before, steps)
+    else:
+        encoding = _add_table(variables, encoding, before, steps)
+    if rule.states > 2:
+        _add_ageing(variables, before, steps)
+    return encoding
+
+
+def _add_table(variables: Variables, encoding: str, before: Sites, steps: Sites) -> str:
+    problem, formula, rule = variables.problem, variables.formula, variables.problem.rule
+    alive, width = variables.states[:, ALIVE], problem.shape[2]
     around = alive[before[:, None] + np.array(rule.neighbourhood, np.int64) @ np.array([1, width])]
     by_count = _by_count(rule)
 
@@ -34,8 +48,6 @@ def add_steps(variables: Variables, encoding: str) -> str:
         parts, inputs = tuple(Part((index,)) for index in range(around.shape[1])), around
     own = variables.states[before][:, [ALIVE, DEAD] if rule.states > 2 else [ALIVE]]
     stamp(formula, step_template(rule, parts), np.column_stack([inputs, own, alive[steps]]))
-    if rule.states > 2:
-        _add_ageing(variables, before, steps)
     return encoding
 
 

@@ -21,17 +21,17 @@ SHIFTS = "canonical shift"
 
 def wrapped_problem(query: Query, order: str) -> tuple[Problem, np.ndarray]:
     """A problem whose margin is tied to the opposite edges, and which sites are not such copies."""
-    wrap = query.topology
+    wrap, rule = query.topology, query.parsed_rule
     if order == "automatic":
         # A scan along a wrapped axis must carry its first lines until it meets them again.
         rows, columns = query.width * (1 + bool(wrap.height)), query.height * (1 + bool(wrap.width))
         order = "row" if rows <= columns else "column"
     scan = Scan(order, query.width, query.height, query.dx < 0, query.dy < 0)
-    # No step reads the third ring, so its corner can stand for all that is far from the box.
-    problem = Problem(query.parsed_rule, scan, query.period + 1, 3, query.backgrounds)
+    # No step reads the outermost ring, so its corner can stand for all that is far from the box.
+    problem = Problem(rule, scan, query.period + 1, 2 * rule.range + 1, query.backgrounds)
     problem.fold = lambda x, y: _nearest(query, x, y)
     sites, homes = np.arange(len(problem.t)), problem.sites(problem.x, problem.y, problem.t)
-    read = problem.within(2)
+    read = problem.within(2 * rule.range)
     problem.tie(sites[read], homes[read])
     problem.pin(sites[~read], problem.backgrounds(sites[~read]))
     return problem, read & (homes == sites)
@@ -39,14 +39,15 @@ def wrapped_problem(query: Query, order: str) -> tuple[Problem, np.ndarray]:
 
 def _nearest(query: Query, x: Sites, y: Sites) -> tuple[Sites, Sites]:
     """Of all copies of a cell, the one in the box, or else one in the ring round it."""
+    reach = query.parsed_rule.range
 
     def is_near(x: Sites, y: Sites) -> np.ndarray:
-        return (x >= -1) & (x <= query.width) & (y >= -1) & (y <= query.height)
+        return (np.minimum(x, y) >= -reach) & (x < query.width + reach) & (y < query.height + reach)
 
     x, y = query.topology.fold(x, y)
-    for (dx, dy), sign in product(query.topology.periods, (-1, 1)):
-        better = ~is_near(x, y) & is_near(x + sign * dx, y + sign * dy)
-        x, y = x + better * sign * dx, y + better * sign * dy
+    for (dx, dy), turns in product(query.topology.periods, range(-reach, reach + 1)):
+        better = ~is_near(x, y) & is_near(x + turns * dx, y + turns * dy)
+        x, y = x + better * turns * dx, y + better * turns * dy
     return x, y
 
 

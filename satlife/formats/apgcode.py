@@ -18,6 +18,7 @@ from satlife.geometry import Transform
 from satlife.pattern import Cells, Integers, SparsePattern, transformed
 from satlife.rules import ALIVE, DEAD, HEXAGONAL, Rule
 from satlife.rules.classes import classes_of
+from satlife.rules.counting import CountingRule
 
 # Catagolue calls an object oversized, ov_, if no phase is within both limits.
 LARGEST_AREA = 40_000
@@ -104,6 +105,9 @@ def cell_codes(rule: Rule) -> list[int]:
 
 @lru_cache(maxsize=16)
 def _has_sixth_turns(rule: Rule) -> bool:
+    if isinstance(rule, CountingRule):
+        weights = dict(zip(rule.neighbourhood, rule.weights, strict=True))
+        return weights == {(x - y, x): weight for (x, y), weight in weights.items()}
     halves = rule.table[:64], rule.table[64:]
     return rule.neighbourhood == HEXAGONAL and all(
         classes_of(half, HEXAGONAL) is not None for half in halves

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from math import ceil
 from typing import Any, NamedTuple
 
 from satlife.errors import InputError, quoted, within
@@ -16,13 +17,15 @@ class Topology(NamedTuple):
     """A grid whose opposite edges are joined. A side of 0 is endless; the plane is false.
 
     What leaves by the bottom comes in at the top, `skew` cells further right; what leaves by the
-    right comes in on the left, `drop` cells lower. At most one of the two is not 0.
+    right comes in on the left, `drop` cells lower. At most one of the two is not 0. With `walls`
+    the edges are not joined, and nothing lies beyond them: that is only for running a pattern.
     """
 
     width: int = 0
     height: int = 0
     skew: int = 0
     drop: int = 0
+    walls: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.width or self.height)
@@ -30,7 +33,7 @@ class Topology(NamedTuple):
     def __str__(self) -> str:
         """As Golly's suffix."""
         skew, drop = (f"{shift:+}" if shift else "" for shift in (self.skew, self.drop))
-        return f"T{self.width}{skew},{self.height}{drop}"
+        return f"{'P' if self.walls else 'T'}{self.width}{skew},{self.height}{drop}"
 
     @property
     def wrap(self) -> str:
@@ -40,7 +43,7 @@ class Topology(NamedTuple):
 
     @property
     def is_torus(self) -> bool:
-        return bool(self.width and self.height)
+        return bool(self.width and self.height) and not self.walls
 
     @property
     def periods(self) -> list[tuple[int, int]]:
@@ -49,6 +52,8 @@ class Topology(NamedTuple):
 
     def fold(self, x: Any, y: Any) -> tuple[Any, Any]:
         """The same cell, or array of cells, brought into the box whose top left is (0, 0)."""
+        if self.walls:
+            return x, y
         if self.skew:
             x, y = x + y // self.height * self.skew, y % self.height
         if self.width:
@@ -60,16 +65,22 @@ class Topology(NamedTuple):
         x, y = self.fold(x + self.width // 2, y + self.height // 2)
         return x - self.width // 2, y - self.height // 2
 
-    def is_kept_by(self, transform: Transform) -> bool:
-        return all(self.fold(*transform(*period)) == (0, 0) for period in self.periods)
+    def holds(self, x: Any, y: Any) -> Any:
+        """Whether a cell is in Golly's box."""
+        u, v = self._replace(walls=False).fold_centred(x, y)
+        return (u == x) & (v == y)
 
-    def in_golly(self, width: int, height: int) -> Topology:
-        """For a box of this size. Golly has no shifted tube, so that gets a roomy torus."""
-        if not (room := abs(self.drop + self.skew)):
+    def is_kept_by(self, transform: Transform) -> bool:
+        joined = self._replace(walls=False)
+        return all(joined.fold(*transform(*period)) == (0, 0) for period in self.periods)
+
+    def in_golly(self, width: int, height: int, reach: int) -> Topology:
+        """For a box of this size. Golly has no shifted tube, so that gets a torus on which no
+        cell sees two turns of the tube within its `reach`."""
+        if self.is_torus or not (shift := abs(self.drop + self.skew)):
             return self
-        return self._replace(
-            width=self.width or width + room + 4, height=self.height or height + room + 4
-        )
+        room = shift * ceil(2 * reach / (self.width + self.height)) + 4 * reach
+        return self._replace(width=self.width or width + room, height=self.height or height + room)
 
 
 def parse_wrap(text: object, width: int, height: int) -> Topology:
@@ -95,14 +106,16 @@ def parse_wrap(text: object, width: int, height: int) -> Topology:
 def parse_suffix(suffix: str) -> Topology:
     """What follows the colon in a rule such as B3/S23:T8,6+1."""
     side = f"([0-9]{{1,12}}){_SHIFT}"
-    parts = re.fullmatch(f"[Tt]{side}(?:,{side})?", "".join(suffix.split()))
+    parts = re.fullmatch(f"[TtPp]{side}(?:,{side})?", "".join(suffix.split()))
     if not parts:
         raise InputError(
-            "of Golly's bounded grids only tori are supported, such as :T8,6, :T8,0 or :T8,6+1"
+            "of Golly's bounded grids only tori and planes are supported, "
+            "such as :T8,6, :T8,0, :T8,6+1 or :P8,6"
         )
     grid = Topology(
         int(parts[1]), int(parts[3] or parts[1]), int(parts[2] or 0), int(parts[4] or 0)
     )
+    grid = grid._replace(walls=parts[0][0] in "Pp")
     if max(map(abs, grid)) > LARGEST_SIDE:
         raise InputError(f"the side and the shift of a torus can be at most {LARGEST_SIDE:,}")
     if (grid.skew and grid.drop) or ((grid.skew or grid.drop) and not grid.is_torus):
@@ -113,6 +126,8 @@ def parse_suffix(suffix: str) -> Topology:
 def wrap_of_suffix(suffix: str, width: int, height: int) -> Topology:
     with within(f"cannot use the grid {quoted(':' + suffix)}"):
         grid = parse_suffix(suffix)
+    if grid.walls:
+        raise InputError(f"a bounded plane such as :{grid} is only for running a pattern; drop it")
     if grid.width not in (0, width) or grid.height not in (0, height):
         raise InputError(
             f"the torus :{grid} is not the size of the {width} x {height} box; make them agree"

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from satlife.errors import InputError
+from satlife.errors import InputError, quoted
 from satlife.geometry import Topology
 from satlife.query.checks import whole_number
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange, parse_rule_or_range
 from satlife.tuning import UNKNOWN_RULE_WEIGHT
+
+LARGEST_RANGE = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +28,13 @@ class BaseQuery:
     @cached_property
     def parsed_rule(self) -> Rule:
         """A RuleRange, if the rule is unknown."""
-        return parse_rule_or_range(str(self.rule))
+        rule = parse_rule_or_range(str(self.rule))
+        if rule.range > LARGEST_RANGE:
+            raise InputError(
+                f"the rule {quoted(rule.name)} has range {rule.range}, and a search can take "
+                f"at most {LARGEST_RANGE}"
+            )
+        return rule
 
     @cached_property
     def topology(self) -> Topology:
@@ -45,8 +53,9 @@ class BaseQuery:
     @property
     def size(self) -> int:
         """The cells to encode, each counted once per state but dead."""
-        unknown = isinstance(self.parsed_rule, RuleRange)
-        return self._sites * (UNKNOWN_RULE_WEIGHT if unknown else self.parsed_rule.states - 1)
+        rule = self.parsed_rule
+        weight = UNKNOWN_RULE_WEIGHT if isinstance(rule, RuleRange) else rule.states - 1
+        return self._sites * (weight + rule.counting_cost)
 
     @property
     def why_large(self) -> str:

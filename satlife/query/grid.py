@@ -98,7 +98,7 @@ class GridQuery(BaseQuery):
     @property
     def padding(self) -> int:
         """Enough background for the neighbours of the ring, and for one whole tile."""
-        return max(2, len(self.tile[0]), len(self.tile[0][0]))
+        return max(2 * self.parsed_rule.range, len(self.tile[0]), len(self.tile[0][0]))
 
     @property
     def backgrounds(self) -> tuple[int, ...]:

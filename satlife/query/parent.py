@@ -102,7 +102,7 @@ class ParentQuery(BaseQuery):
 
     @property
     def padding(self) -> int:
-        return self.generations if self.margin is None else self.margin
+        return self.generations * self.parsed_rule.range if self.margin is None else self.margin
 
     @property
     def width(self) -> int:
@@ -119,7 +119,8 @@ class ParentQuery(BaseQuery):
 
     @property
     def _sites(self) -> int:
-        return (self.width + 4) * (self.height + 4) * (self.generations + 1)
+        around = 4 * self.parsed_rule.range
+        return (self.width + around) * (self.height + around) * (self.generations + 1)
 
     @property
     def impossible(self) -> str | None:

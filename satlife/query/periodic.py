@@ -112,7 +112,8 @@ class Query(BaseQuery):
 
     @property
     def _sites(self) -> int:
-        sites = (self.width + 4) * (self.height + 4) * (self.period + 1)
+        around = 4 * self.parsed_rule.range
+        sites = (self.width + around) * (self.height + around) * (self.period + 1)
         if not self.why_large:
             return sites
         copies = self.width * self.height if self.topology.is_torus else self.width + self.height

@@ -21,6 +21,7 @@ from satlife.rules.rule import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood, Rul
 
 MOST_STATES = 256
 _LONGEST = 400
+HIGHER_RANGE = re.compile(r"\s*[Rr]?[0-9]+\s*,")  # how each of those notations begins
 
 _SUFFIXES = {MOORE: "", HEXAGONAL: "H", VON_NEUMANN: "V"}
 _NEIGHBOURHOODS = {"h": HEXAGONAL, "v": VON_NEUMANN}
@@ -115,6 +116,10 @@ def _classes(
 
 
 def _parse(text: str) -> Rule:
+    if HIGHER_RANGE.match(text) and ":" not in text:
+        from satlife.rules.larger_than_life import parse_higher_range
+
+        return parse_higher_range(text)
     if len(text) > _LONGEST:
         raise InputError(f"it is longer than any rule ({_LONGEST} characters)")
     if ":" in text:
@@ -154,8 +159,6 @@ def _from_lists(parts: dict[str, str], neighbourhood: Neighbourhood) -> Rule:
 
 
 def _why_unknown(text: str) -> str:
-    if re.match(r"R[0-9]+,", text, re.IGNORECASE):
-        return "Larger than Life rules are not supported, only those of range 1"
     if re.match("[Pp][BbSs][0-9/BbSs]", text) or ".." in text:
         return "it is a range of rules, and one rule is needed here"
     examples = "write one like B3/S23, B2-a/S12, B2/S34H, B2/S013V, 3457/357/5 or MAP..."

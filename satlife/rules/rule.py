@@ -42,6 +42,11 @@ class Rule:
         """How far a cell sees, and so how far anything can move in a generation."""
         return 1
 
+    @property
+    def counting_cost(self) -> int:
+        """What the sums of one step add to a formula, in cells of Life."""
+        return 0
+
     @cached_property
     def backgrounds(self) -> tuple[int, ...]:
         """The states that empty space cycles through, from generation 0."""

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from satlife.errors import InputError, quoted, within
 from satlife.geometry import Transform
 from satlife.rules.classes import NeighbourClass, classes_of, neighbour_classes
-from satlife.rules.notation import parse_classes, parse_rule, rule_from_table
+from satlife.rules.notation import HIGHER_RANGE, parse_classes, parse_rule, rule_from_table
 from satlife.rules.rule import HEXAGONAL, MOORE, VON_NEUMANN, Neighbourhood, Rule
 
 _LONGEST = 400
@@ -63,7 +63,7 @@ def parse_rule_or_range(text: str) -> Rule:
     """A rule, or a RuleRange if the text leaves any transition open."""
     is_partial = re.match(r"\s*[Pp]\s*(?:$|[BbSs][0-9/BbSs]|[0-9/])", text)
     ends = re.split(_BETWEEN, text) if "MAP" not in text.upper() or ".." in text else [text]
-    if len(text) > _LONGEST or not (is_partial or len(ends) > 1):
+    if len(text) > _LONGEST or HIGHER_RANGE.match(text) or not (is_partial or len(ends) > 1):
         return parse_rule(text)
     with within(f"cannot use the rules {quoted(text)}"):
         if len(ends) > 2:

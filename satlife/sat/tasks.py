@@ -44,9 +44,23 @@ class Runner(Protocol):
     def run(self, task: Any) -> Outcome: ...
 
 
+class Counts(NamedTuple):
+    """What some of a formula's clauses say, for a solver that can count for itself.
+
+    In each row, output = table[choice][the total weight of the true inputs].
+    """
+
+    rows: bytes  # int32 literals, [row, (choice, output, *inputs)]
+    weights: tuple[int, ...]
+    table: bytes
+    helpers: range  # the variables that only those clauses have
+    blocks: frozenset[int] = frozenset()  # which of `Clauses.blocks` they are
+
+
 class Clauses(NamedTuple):
     variable_count: int
     blocks: tuple[tuple[int, bytes], ...]  # the width of a table of clauses, and its int32s
+    counts: Counts | None = None
 
     @property
     def clause_count(self) -> int:
@@ -66,6 +80,7 @@ class SolverConfig(NamedTuple):
     ordered: bool = False  # branch on variable 1 first, then 2, and so on
     true_first: bool | None = False  # None: each variable's first value is drawn by the seed
     seed: int = 0
+    may_count: bool = False  # a formula with Counts may go to the counting solver instead
 
 
 class Job(NamedTuple):

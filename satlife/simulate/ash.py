@@ -14,20 +14,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satlife.pattern import SparsePattern
-from satlife.simulate.clusters import INFLUENCE, clusters, inside, joined
+from satlife.rules import Rule
+from satlife.simulate.clusters import clusters, influence, inside, joined
 from satlife.simulate.cycle import Cycle, short_cycle
 from satlife.simulate.sparse import shift_between
 
 # A ship with sparks or escorts is in one piece only at a coarser scale.
-REACHES = (INFLUENCE, 4, 16, 64)
+REACHES = (2, 4, 16, 64)  # in ranges of the rule
 
 Boxes = NDArray[np.float64]  # [part, axis, (least, greatest, velocity)]
 
 
 def settled_fleets(pattern: SparsePattern, longest: int) -> list[Cycle] | None:
     """The fleets, each with a period of at most `longest`, or None if there is no proof."""
+    rule = pattern.rule
     for reach in REACHES:
-        ships, others = split_ships(pattern, reach, longest)
+        ships, others = split_ships(pattern, reach * rule.range, longest)
         members: dict[tuple[Fraction, Fraction], list[SparsePattern]] = defaultdict(list)
         for ship in ships:
             members[ship.velocity].append(ship.phases[0])
@@ -37,9 +39,9 @@ def settled_fleets(pattern: SparsePattern, longest: int) -> list[Cycle] | None:
             if rest is None:
                 continue
             members[rest.velocity].append(rest.phases[0])
-            boxes.append(swept_boxes([rest] if rest.moves else _islands(rest, INFLUENCE)))
+            boxes.append(swept_boxes([rest] if rest.moves else _islands(rest, influence(rule))))
         everything = np.concatenate(boxes)
-        if any((meeting_times(box, everything) >= 0).any() for box in boxes[0]):
+        if any((meeting_times(box, everything, rule) >= 0).any() for box in boxes[0]):
             continue
         fleets = [short_cycle(joined(parts), longest) for parts in members.values()]
         found = [fleet for fleet in fleets if fleet is not None]
@@ -76,9 +78,9 @@ def swept_boxes(cycles: Sequence[Cycle]) -> Boxes:
     return boxes
 
 
-def meeting_times(box: Boxes, others: Boxes) -> NDArray[np.float64]:
+def meeting_times(box: Boxes, others: Boxes, rule: Rule) -> NDArray[np.float64]:
     """When one box first comes near each other one, from now on. -1: never, or at equal speed."""
-    near = INFLUENCE + 0.5  # the half keeps rounding on the safe side
+    near = influence(rule) + 0.5  # the half keeps rounding on the safe side
     least = others[:, :, 0] - box[:, 1] - near
     most = others[:, :, 1] - box[:, 0] + near
     closing = box[:, 2] - others[:, :, 2]
@@ -102,10 +104,10 @@ def census(fleets: Sequence[Cycle]) -> dict[str, int]:
 
 
 def _objects(fleet: Cycle) -> list[Cycle]:
-    objects = []
-    for island in _islands(fleet, INFLUENCE):
+    objects, rule = [], fleet.phases[0].rule
+    for island in _islands(fleet, influence(rule)):
         # Two objects may be near without needing each other, as in a traffic light.
-        objects += _alone(_islands(island, 1)) or _alone([island]) or [island]
+        objects += _alone(_islands(island, rule.range)) or _alone([island]) or [island]
     return objects
 
 

@@ -7,19 +7,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from satlife.pattern import ROW, Integers, SparsePattern
+from satlife.rules import Rule
 
-# Cells that are farther apart than this have no neighbour in common.
-INFLUENCE = 2
+_LARGEST_EXACT_REACH = 10
+
+
+def influence(rule: Rule) -> int:
+    """Cells that are farther apart than this have no neighbour in common."""
+    return 2 * rule.range
 
 
 def clusters(pattern: SparsePattern, reach: int) -> list[SparsePattern]:
     """The groups that steps of up to `reach` cells connect.
 
-    Past `INFLUENCE` the steps are between tiles of that size, so a gap may be twice as wide.
+    Past the rule's `influence`, or ten cells, the steps are between tiles of that size, so a gap
+    may be twice as wide.
     """
     if not len(pattern):
         return []
-    if reach <= INFLUENCE:
+    if reach <= min(influence(pattern.rule), _LARGEST_EXACT_REACH):
         roots = _roots(pattern.places, reach)
     else:
         tiles = pattern.ys // reach * ROW + pattern.xs // reach

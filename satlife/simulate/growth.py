@@ -66,7 +66,7 @@ def _guns(pattern: SparsePattern, periods: Sequence[int]) -> Iterator[Gun]:
 
 def _as_ships(pattern: SparsePattern, period: int) -> list[Cycle] | None:
     for reach in REACHES:
-        ships, others = split_ships(pattern, reach, min(max(period, 16), 256))
+        ships, others = split_ships(pattern, reach * pattern.rule.range, min(max(period, 16), 256))
         if not others:
             return ships
     return None
@@ -78,4 +78,4 @@ def _will_collide(ships: Sequence[Cycle], fixed: SparsePattern) -> bool:
     moving = swept_boxes(ships)
     everything = np.concatenate((moving, cells))
     # What is near a ship already is the next in its stream.
-    return any((meeting_times(box, everything) > 0).any() for box in moving)
+    return any((meeting_times(box, everything, fixed.rule) > 0).any() for box in moving)

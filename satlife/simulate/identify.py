@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from math import inf, lcm
 
-from satlife.geometry import Symmetry
+from satlife.geometry import Symmetry, Topology
 from satlife.pattern import SparsePattern
 from satlife.simulate import growth
 from satlife.simulate.ash import census, settled_fleets
@@ -48,6 +49,9 @@ def identify(
 def symmetry_of(pattern: SparsePattern) -> Symmetry:
     """The reflections and turns of the rule that leave this generation as it is, wherever it is."""
     xs, ys, states, rule = pattern.xs, pattern.ys, pattern.states, pattern.rule
+    if rule.torus.walls:
+        rule = replace(rule, torus=Topology())
+        pattern = replace(pattern, rule=rule)
     return Symmetry.generated_by(
         turn
         for turn in rule.symmetries[1:]

@@ -38,7 +38,7 @@ def labels(batch: Cells | Sequence[Cells], rule: Rule) -> list[Fields]:
         return [_traced(*pair, rule) for pair in zip(results, following, strict=True)]
     # Lists of still lifes are the longest by far, so they are measured all at once.
     firsts = results[:, 0]
-    still = (following == padded(firsts, 1, background)).all(axis=(1, 2))
+    still = (following == padded(firsts, rule.range, background)).all(axis=(1, 2))
     filled = firsts != background
     rows, columns = filled.any(axis=2), filled.any(axis=1)
     measures = zip(
@@ -66,8 +66,8 @@ def _traced(phases: Cells, following: Cells, rule: Rule) -> Fields:
         if t < len(phases):
             cells = phases[t]
         else:
-            margin += 1
-            cells = following if margin == 1 else step_growing(cells, rule, rule.background(t - 1))
+            cells = step_growing(cells, rule, rule.background(t - 1)) if margin else following
+            margin += rule.range
         if t % len(rule.backgrounds):
             continue
         box = cropped(cells, background)

@@ -13,10 +13,11 @@ from satlife.simulate.cycle import Cycle
 
 def rule_span(cycle: Cycle) -> tuple[str, str] | None:
     """Each transition that the cycle uses is settled, and the rest are free. None unless the
-    cycle's own rule is isotropic."""
+    cycle's own rule is isotropic, and of range 1."""
     rule = cycle.phases[0].rule
     neighbourhood, half = rule.neighbourhood, len(rule.table) // 2
-    if any(classes_of(rule.table[i : i + half], neighbourhood) is None for i in (0, half)):
+    halves = rule.table[:half], rule.table[half:]
+    if rule.range > 1 or any(classes_of(each, neighbourhood) is None for each in halves):
         return None
     transitions = [
         (state, each) for state in (DEAD, ALIVE) for each in neighbour_classes(neighbourhood)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from satlife.errors import InputError
-from satlife.pattern import MOST_CELLS, ROW, Cells, Integers, SparsePattern, places_of
+from satlife.pattern import FARTHEST, MOST_CELLS, ROW, Cells, Integers, SparsePattern, places_of
 from satlife.rules import ALIVE, DEAD, Rule
+from satlife.simulate.tiled import step_in_tiles
 from satlife.simulate.torus_shift import shift_on_torus
 
 _TAG_BITS = 4
@@ -43,11 +44,18 @@ def _stencil(rule: Rule, background: int) -> _Stencil:
 
 
 def step(pattern: SparsePattern) -> SparsePattern:
-    """The next generation. Each cell writes to its neighbours, and one sort delivers the post."""
-    rule, background = pattern.rule, pattern.background
-    stencil = _stencil(rule, background)
+    """The next generation."""
     if len(pattern) > MOST_CELLS:
         raise InputError(f"the pattern has grown past {MOST_CELLS:,} cells; use Golly for it")
+    later = step_in_tiles(pattern) if pattern.rule.range > 1 else _step_by_post(pattern)
+    grid = pattern.rule.torus
+    return later.part(grid.holds(later.xs, later.ys)) if grid.walls else later
+
+
+def _step_by_post(pattern: SparsePattern) -> SparsePattern:
+    """Each cell writes to its neighbours, and one sort delivers the post."""
+    rule, background = pattern.rule, pattern.background
+    stencil = _stencil(rule, background)
     if not len(pattern):
         return SparsePattern(pattern.places, pattern.states, rule, stencil.next_background)
     senders = pattern
@@ -93,12 +101,14 @@ def shift_between(earlier: SparsePattern, later: SparsePattern) -> tuple[int, in
         return None
     if not len(earlier):
         return 0, 0
-    if earlier.rule.torus:
-        return shift_on_torus(earlier, later, earlier.rule.torus)
+    grid = earlier.rule.torus
+    if grid and not grid.walls:
+        return shift_on_torus(earlier, later, grid)
     if earlier.shape != later.shape:
         return None
     (y0, x0), (y1, x1) = (divmod(int(pattern.places[0]), ROW) for pattern in (earlier, later))
-    return x1 - x0, y1 - y0
+    # What moves toward a wall does not repeat.
+    return None if (x1 != x0 and grid.width) or (y1 != y0 and grid.height) else (x1 - x0, y1 - y0)
 
 
 def advance(pattern: SparsePattern, count: int) -> SparsePattern:
@@ -109,6 +119,8 @@ def advance(pattern: SparsePattern, count: int) -> SparsePattern:
         done += 1
         if shift := shift_between(mark, pattern):
             periods, rest = divmod(count - done, done - marked_at)
+            if max(map(abs, shift)) * periods > FARTHEST:
+                raise InputError(f"the pattern would fly past the limit of {FARTHEST:,} cells")
             pattern = pattern.shifted(shift[0] * periods, shift[1] * periods)
             done = count - rest
         if done >= 2 * marked_at:

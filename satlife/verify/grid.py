@@ -12,7 +12,7 @@ from satlife.pattern import Cells, Integers, Pattern
 from satlife.query import GridQuery
 from satlife.query.tokens import CONSTANT, FRESH
 from satlife.rules import Rule
-from satlife.simulate.dense import step_interior
+from satlife.simulate.dense import inner, step_interior
 from satlife.verify import parent
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
@@ -41,8 +41,8 @@ class Filled(NamedTuple):
 def verify(query: GridQuery, cells: Cells, rule: Rule) -> list[Answer]:
     filled = _filled_in(query, cells)
     _check_tokens(query, filled)
-    planes = filled.planes(2)
-    follows = step_interior(planes[:, :-1], rule) == planes[:, 1:, 1:-1, 1:-1]
+    planes = filled.planes(2 * rule.range)
+    follows = step_interior(planes[:, :-1], rule) == inner(planes[:, 1:], rule.range)
     require(follows | ~_stepped_cells(query), "a cell does not follow from the generation before")
     check_conditions(query, query.conditions, filled.read)
     undetermined = query.has_exemptions or not query.tile_is_known
@@ -91,12 +91,12 @@ def _filled_in(query: GridQuery, cells: Cells) -> Filled:
 
 
 def _stepped_cells(query: GridQuery) -> NDArray[np.bool_]:
-    """[generation - 1, y + 1, x + 1]: the cells of the grid and its ring that obey the rule."""
+    """From generation 1 on, which cells of the grid and its ring obey the rule."""
     grid, tile = (
         np.array([[[[not token.exempt for token in row] for row in layer] for layer in layers]])
         for layers in (query.tokens, query.tile)
     )
-    obeys: NDArray[np.bool_] = Filled(grid, tile).planes(1)[0, 1:] == 1
+    obeys: NDArray[np.bool_] = Filled(grid, tile).planes(query.parsed_rule.range)[0, 1:] == 1
     return obeys
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from satlife.pattern import Cells, Integers, Pattern, canonical_form, transformed
 from satlife.query import BaseQuery, ParentQuery
 from satlife.rules import DEAD, Rule
-from satlife.simulate.dense import padded, step_growing
+from satlife.simulate.dense import inner, padded, step_growing
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
 from satlife.verify.unknown import Steps
@@ -20,10 +20,10 @@ def verify(query: ParentQuery, cells: Cells, rule: Rule) -> list[Answer]:
     history = [cells[:, 0]]
     for t in range(query.generations):
         grown = step_growing(history[t], rule, cycle[t % len(cycle)])
-        history.append(grown[:, 1:-1, 1:-1])
-        # With a free outside the edge goes wrong by a cell a step, which the margin absorbs.
+        history.append(inner(grown, rule.range))
+        # With a free outside the edge goes wrong by a range a step, which the margin absorbs.
         if not query.is_free:
-            confined = padded(history[-1], 1, cycle[(t + 1) % len(cycle)])
+            confined = padded(history[-1], rule.range, cycle[(t + 1) % len(cycle)])
             require(grown == confined, f"generation {t + 1} leaves the margin")
     phases = np.stack(history, axis=1)
     end = phases[:, -1, margin : query.height - margin, margin : query.width - margin]

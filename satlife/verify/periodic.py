@@ -13,7 +13,7 @@ from satlife.pattern import Cells, Integers, Pattern, canonical_form, transforme
 from satlife.query import Query
 from satlife.rules import Rule
 from satlife.simulate import label
-from satlife.simulate.dense import step_interior
+from satlife.simulate.dense import inner, step_interior
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
 from satlife.verify.partial import UNKNOWN, Draft, Partial, obeys_rule
@@ -27,14 +27,14 @@ def verify(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
     phases = _simulated(query, cells[:, 0], rule)
     read = functools.partial(read_plane, query, phases)
     if query.group.elements[1:] or query.skip_subsymmetry:
-        _check_symmetry(query, _history(query, phases, 1))
+        _check_symmetry(query, _history(query, phases, rule.range))
     for x, y, t, state in query.known:
         require(read(x, y, t) == state, f"it differs from the known cell ({x}, {y})")
     if not query.subperiods and query.period > 1:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
     check_conditions(query, query.conditions, read)
     if query.topology:
-        torus = query.topology.in_golly(query.width, query.height)
+        torus = query.topology.in_golly(query.width, query.height, rule.range)
         rule = replace(rule, name=f"{rule}:{torus}", torus=torus)
     return [
         Answer(Pattern(history[0].copy(), rule, background), population, history)
@@ -100,16 +100,13 @@ def window(query: Query, margin: int) -> tuple[Integers, Integers]:
 def _simulated(query: Query, starts: Cells, rule: Rule) -> Cells:
     """Generations 0 to P-1. Each cell that can change is a copy of one in the box or its ring."""
     phases = np.repeat(starts[:, None], query.period, axis=1)
-    read, ring, (x, y) = (
-        functools.partial(read_plane, query, phases),
-        window(query, 1),
-        window(query, 2),
-    )
+    read = functools.partial(read_plane, query, phases)
+    ring, (x, y) = window(query, rule.range), window(query, 2 * rule.range)
     if query.banded:
         require(read(*window(query, 0), 0) == starts, "generation 0 leaves the box")
     for t in range(1, query.period):
         stepped = step_interior(read(x, y, t - 1), rule)
-        phases[:, t] = stepped[:, 1:-1, 1:-1]
+        phases[:, t] = inner(stepped, rule.range)
         require(stepped == read(*ring, t), f"generation {t} leaves the box")
     # Round the box, and round the place where generation 0 is due, which may be elsewhere.
     for dx, dy in {(0, 0), (query.dx, query.dy)}:

@@ -50,8 +50,9 @@ def with_whole_tiles(view: Bounds, rule: Rule) -> Bounds:
     """The view, but along each axis that wraps, the whole grid; a small one several times."""
     if not rule.torus:
         return view
+    tiled = 0 if rule.torus.walls else _TILED_SIDE
     (left, width), (top, height) = (
-        (-(side // 2), side * max(1, _TILED_SIDE // side)) if side else seen
+        (-(side // 2), side * max(1, tiled // side)) if side else seen
         for side, seen in ((rule.torus.width, view[::2]), (rule.torus.height, view[1::2]))
     )
     return Bounds(left, top, width, height)

@@ -4,7 +4,7 @@ import os
 import random
 
 import pytest
-from random_queries import random_queries
+from random_queries import HIGHER_RANGE, random_queries
 from searches import answers
 
 from satlife.encode import breaking
@@ -15,9 +15,9 @@ SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 40)))
 QUERIES_PER_SEED = 8
 
 
-def faults(pool, seed):
+def faults(pool, seed, family=None):
     rng = random.Random(seed)
-    for query, expected in random_queries(seed, QUERIES_PER_SEED):
+    for query, expected in random_queries(seed, QUERIES_PER_SEED, family):
         listed = answers(pool, query, Goal.PLACEMENTS, encoding=rng.choice(ENCODINGS))
         got = sorted((answer.pattern.cells.tobytes(), answer.population) for answer in listed)
         if got != sorted((start, population) for start, (population, _) in expected.items()):
@@ -36,6 +36,11 @@ def faults(pool, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_same_answers_as_brute_force(pool, seed):
     assert list(faults(pool, seed)) == []
+
+
+@pytest.mark.parametrize("seed", SEEDS[::7])
+def test_same_answers_as_brute_force_in_higher_ranges(pool, seed):
+    assert list(faults(pool, seed, HIGHER_RANGE)) == []
 
 
 def ignoring(name, words):

@@ -10,8 +10,11 @@ from satlife import tuning
 from satlife.search import pace
 from satlife.search.goal import Goal
 
-LINES = (Path(__file__).parents[1] / "data" / "counts.jsonl").read_text().splitlines()
-CASES = [json.loads(line) for line in LINES]
+DATA = Path(__file__).parents[1] / "data"
+CASES, HIGHER_RANGE = (
+    [json.loads(line) for line in (DATA / name).read_text().splitlines()]
+    for name in ("counts.jsonl", "higher-range.jsonl")
+)
 
 
 def each(cases):
@@ -36,3 +39,8 @@ def test_counts_when_split_finely_over_three_workers(three_workers, monkeypatch,
     query = parse(case["args"])
     assert len(answers(three_workers, query, Goal.PLACEMENTS)) == case["placements"]
     assert len(answers(three_workers, query, Goal.OBJECTS, branching="native")) == case["objects"]
+
+
+@each(HIGHER_RANGE)
+def test_counts_in_higher_ranges(pool, case):
+    assert len(answers(pool, parse(case["args"]), Goal.PLACEMENTS)) == case["placements"]

@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 import pytest
 from brute_force import GROUPS, MAPS
-from random_queries import FAMILIES, random_rule
+from random_queries import FAMILIES, HIGHER_RANGE, random_rule
 from reference import Space, ancestors, fillings, rectangle
 from searches import answers
 
@@ -110,11 +110,11 @@ def random_constraint(rng, width, height, period):
 
 
 @cache
-def periodic_cases(seed, wraps, count=6):
+def periodic_cases(seed, wraps, family=None, count=6):
     """Queries in one space: constrained ones on the plane, or wrapped ones."""
     rng, cases = random.Random(seed), {}
     while len(cases) < 3:
-        rule = parse_rule(random_rule(rng, FAMILIES[seed % len(FAMILIES)]))
+        rule = parse_rule(random_rule(rng, family or FAMILIES[seed % len(FAMILIES)]))
         width, height = rng.choice([(3, 3), (3, 3), (4, 2), (2, 4), (3, 2), (2, 3), (2, 2), (1, 4)])
         if not 60 < rule.states ** (width * height) < 800:
             continue
@@ -149,9 +149,14 @@ def periodic_cases(seed, wraps, count=6):
     return cases
 
 
-def periodic_faults(pool, seed, wraps):
-    rng = random.Random(seed)
-    return [f for case in periodic_cases(seed, wraps).items() for f in faults(pool, rng, *case)]
+def periodic_faults(pool, seed, wraps, family=None):
+    rng, cases = random.Random(seed), periodic_cases(seed, wraps, family)
+    return [fault for case in cases.items() for fault in faults(pool, rng, *case)]
+
+
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_tori_in_higher_ranges(pool, seed):
+    assert periodic_faults(pool, seed, True, HIGHER_RANGE) == []
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -349,3 +354,37 @@ def test_grids(pool, seed):
             assert list(faults(pool, rng, query, expected)) == []
         few = replace(query, max_population=1)
         assert len(answers(pool, few, Goal.PLACEMENTS)) == sum(n <= 1 for n, _ in expected.values())
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_parents_in_higher_ranges(pool, seed):
+    rng, expected = random.Random(seed), {}
+    while not 0 < len(expected) < MOST_ANSWERS:
+        rule = parse_rule(random_rule(rng, HIGHER_RANGE))
+        width, height, generations, margin = rng.choice(
+            [(1, 1, 1, None), (1, 1, 1, 1), (3, 2, 2, 0)]
+        )
+        target = [rng.choices([0, 1, None], k=width) for _ in range(height)]
+        cells = len(rule.neighbourhood) + 1 if margin is None else 9 if margin else 6
+        if rule.states**cells > 800 or (margin is not None and generations % len(rule.backgrounds)):
+            continue
+        outside = "free" if margin is None else "dead"
+        query = ParentQuery(target, generations, margin=margin, outside=outside, rule=rule.name)
+        expected = {k: (n, None) for k, n in ancestors(rule, target, generations, margin).items()}
+        assert expected or answers(pool, query) == []
+    assert list(faults(pool, rng, query, expected)) == []
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_grids_in_higher_ranges(pool, seed):
+    rng = random.Random(seed)
+    while (rule := parse_rule(random_rule(rng, HIGHER_RANGE))).states > 2:
+        pass
+    grid = [[["*"] * 3] * 2, [rng.choices(["*"] * 6 + ["a", "-a", "*'"], k=3) for _ in range(2)]]
+    box, tile = rectangle(3, 2), [[[str(state)]] for state in rule.backgrounds]
+    starts = (
+        bytes(state(*cell, t) for t in (0, 1) for cell in box)
+        for state in fillings(rule, grid, tile)
+    )
+    expected = {cells: (sum(cells[:6]), None) for cells in starts}
+    assert list(faults(pool, rng, GridQuery(grid, rule=rule.name), expected)) == []

@@ -19,7 +19,7 @@ pytestmark = [needs_golly, pytest.mark.filterwarnings("ignore::satlife.errors.In
 
 COLLECTION = Path("/usr/share/golly/Patterns")
 needs_collection = pytest.mark.skipif(not COLLECTION.is_dir(), reason="no patterns from Golly")
-STATED_REASONS = ("rule tables", "bounded grids", "Larger than Life", "use Golly", "'w22'")
+STATED_REASONS = ("rule tables", "bounded grids", "use Golly", "'w22'")
 # SATLIFE_ALL_OF_GOLLY=1 includes the few large patterns, which take most of the time.
 LARGEST_FILE = 10**9 if os.environ.get("SATLIFE_ALL_OF_GOLLY") else 8000
 
@@ -89,6 +89,8 @@ def test_gollys_patterns_run_as_in_bgolly_or_are_refused_for_a_reason(tmp_path):
     compared = 0
     for path in sorted(COLLECTION.rglob("*")):
         if not path.name.endswith((".rle", ".rle.gz", ".lif", ".mc", ".mc.gz", ".mcl")):
+            continue
+        if "Larger-than-Life" in path.parts:  # see test_higher_range.py
             continue
         if path.stat().st_size * (20 if path.suffix == ".gz" else 1) > LARGEST_FILE:
             continue

@@ -100,7 +100,6 @@ def test_backgrounds(rule, backgrounds):
         ("23/3/1", "2 to 256 states"),
         ("23/3/257", "2 to 256 states"),
         ("B3/S23:T10,10", "bounded grids"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("WireWorld", "rule tables"),
         ("MAPabc", "86 base64 characters"),
         ("B2A/S23C4", "Hensel letter or count states"),

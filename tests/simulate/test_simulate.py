@@ -148,7 +148,7 @@ def test_a_glider_goes_round_a_torus_for_as_long_as_one_likes(capsys):
     ("rule", "cause"),
     [
         ("B3/S23:T2,8", "does not fit on the torus"),
-        ("B3/S23:K8*,8", "only tori are supported"),
+        ("B3/S23:K8*,8", "only tori and planes are supported"),
         ("B3/S23:T8+1,8+1", "a shift on one pair"),
         ("B3/S23:T8+1,0", "only if no side is 0"),
         ("B3/S23:T9000000000", "at most 100,000,000"),

@@ -11,8 +11,15 @@ from satlife.rules.unknown import RuleRange, parse_rule_or_range
 MOST_QUERIES = 20_000
 _NUMBER = r"\s*([-+]?[0-9]{1,10})\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER}(?::{_NUMBER})?)?")
-# The comma of a torus, as in B3/S23:T8,6, is part of its rule.
-_RULE = re.compile(r"[^,:]+(?::\s*[Tt][-+0-9]+(?:,[-+0-9]+(?![^,]))?)?[^,]*")
+# The commas of a rule of higher range, and that of a torus as in B3/S23:T8,6, are part of the rule.
+_COUNTS = r"[-.0-9]*(?:,\s*[0-9][-.0-9]*(?![^,:\s]))*"
+_HIGHER_RANGE = (
+    rf"\s*R[0-9]+,\s*C[0-9]+,\s*(?:M[01],\s*)?S{_COUNTS},\s*B{_COUNTS}(?:,\s*N[^,:]+)?"
+    r"|\s*[0-9]+(?:,\s*[0-9]+){4}"
+)
+_RULE = re.compile(
+    rf"(?i)(?:{_HIGHER_RANGE}|[^,:]+)(?::\s*T[-+0-9]+(?:,[-+0-9]+(?!\s*[^,\s]))?)?[^,]*"
+)
 
 
 def check_count(count: int) -> None:
@@ -62,11 +69,11 @@ def each_rule(text: str) -> list[str]:
 
 
 def rules_from_file(path: str) -> dict[str, str]:
-    """Each rule, and where it stands. A `#` begins a comment."""
+    """Each rule, and where it stands. A `#` begins a comment, except in `,N#`."""
     found: dict[str, str] = {}
     for number, line in enumerate(unwrapped(read_text(path), keep_prose=True).split("\n"), 1):
         # A spreadsheet adds quotation marks, and separators for its empty cells.
-        cells = re.sub("[;\t]", ",", line.partition("#")[0].replace('"', ""))
+        cells = re.sub("[;\t]", ",", re.split("(?<!,[Nn])#", line)[0].replace('"', ""))
         for rule in rules_in(cells):
             found.setdefault(rule, f"line {number} of {source_name(path)}")
         check_count(len(found))

@@ -149,7 +149,7 @@ class _Adder:
         length = min(left.shape[1] + right.shape[1], cap)
         total = self.formula.variables(self.purpose, len(left) * length).reshape(-1, length)
         i, j = np.indices((left.shape[1] + 1, right.shape[1] + 1)).reshape(2, -1)
-        a, b = _with_ends(left), _with_ends(right)
+        a, b = with_ends(left), with_ends(right)
         if self.upward:
             use = (i + j >= 1) & (i + j <= length)
             self._clauses(-a[:, i[use]], -b[:, j[use]], total[:, (i + j)[use] - 1])
@@ -188,7 +188,7 @@ class _Adder:
         self.formula.clauses(self.purpose, *columns)
 
 
-def _with_ends(digits: Literals) -> Literals:
+def with_ends(digits: Literals) -> Literals:
     """Column k is "at least k", from 0 (true) to one more than the length (false)."""
     end = np.full((len(digits), 1), TRUE, np.int32)
     return np.concatenate([end, digits, -end], axis=1)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from satlife.sat.tasks import Clauses
+from satlife.sat.tasks import Clauses, Counts
 
 # Constants are literals too, so that they negate like any other. They never reach a solver.
 TRUE = 2**31 - 1
@@ -27,6 +29,7 @@ class Formula:
         self.clauses_by_purpose: Counter[str] = Counter()
         self._blocks: dict[int, list[Literals]] = {}
         self._single: dict[int, list[list[int]]] = {}
+        self._counts: tuple[Counts, set[int]] | None = None  # and the ids of its blocks
 
     @property
     def clause_count(self) -> int:
@@ -82,6 +85,16 @@ class Formula:
             self._blocks.setdefault(width, []).append(block)
             self.clauses_by_purpose[purpose] += len(block)
 
+    @contextmanager
+    def spelling_out(
+        self, rows: Literals, weights: tuple[int, ...], table: bytes
+    ) -> Iterator[None]:
+        """The tables of clauses that are added meanwhile say the same as these Counts."""
+        first, earlier = self.variable_count + 1, set(map(id, chain(*self._blocks.values())))
+        yield
+        counts = Counts(rows.tobytes(), weights, table, range(first, self.variable_count + 1))
+        self._counts = counts, set(map(id, chain(*self._blocks.values()))) - earlier
+
     def blocks(self) -> Iterator[Literals]:
         """All clauses as tables of equal width, the narrowest first."""
         for width in sorted({*self._blocks, *self._single}):
@@ -92,7 +105,11 @@ class Formula:
     def packed(self) -> Clauses:
         """The clauses in the form that travels to a solver's process."""
         blocks = tuple((block.shape[1], block.tobytes()) for block in self.blocks())
-        return Clauses(self.variable_count, blocks)
+        if self._counts is None:
+            return Clauses(self.variable_count, blocks)
+        counts, ids = self._counts
+        chosen = frozenset(index for index, block in enumerate(self.blocks()) if id(block) in ids)
+        return Clauses(self.variable_count, blocks, counts._replace(blocks=chosen))
 
 
 def literal_values(literals: Literals, models: NDArray[np.uint8]) -> NDArray[np.bool_]:

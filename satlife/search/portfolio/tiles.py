@@ -38,7 +38,8 @@ def periodic_ladders(user: Query) -> list[Ladder]:
             found.append(Ladder(_tiles(user, symmetry), 2 * folding))
     if not user.position_matters:
         with suppress(InputError):
-            inner = replace(user, wrap="", width=user.width - 2, height=user.height - 2)
+            gap = 2 * user.parsed_rule.range  # so that no cell sees both sides of a seam
+            inner = replace(user, wrap="", width=user.width - gap, height=user.height - gap)
             found += [Ladder(_inset(user, each.rungs), each.folding) for each in ladders(inner)]
     return found
 
@@ -60,4 +61,5 @@ def _tiles(user: Query, symmetry: Symmetry) -> Iterator[Easier]:
 
 
 def _inset(user: Query, rungs: Iterator[Easier]) -> Iterator[Easier]:
-    return (rung._replace(user=user, left=rung.left + 1, top=rung.top + 1) for rung in rungs)
+    by = user.parsed_rule.range
+    return (rung._replace(user=user, left=rung.left + by, top=rung.top + by) for rung in rungs)
