@@ -83,9 +83,8 @@ SHIP_DEPTH = 32  # rows in a formula: most partials are shorter, and unused rows
 CUTS_PER_SECTION = 4  # the rest looks ahead, so that few windows reach a cut
 REPEATS_BEFORE_RELOAD = 200  # models that lead to known windows cost as much as forbidding those
 FAR_CUT = 8  # a window behind so many cuts must be twice as thin to have its turn
-SHORTEST_SHIP = 5  # rows of the first closed section; each later one is half as long again
-SHORT_SHARE = 0.06  # their part of the effort: a none must not pay much for them
-MANY_WINDOWS = 2000  # each so many that wait add 1 to that part, up to a half
+SHORTEST_SHIP, NARROWEST_SHIP = 3, 4  # the first rungs of the ladders of closed sections
+EASIER_SHARE, MOST_EASIER_SHARE = 0.08, 0.8  # their part of the effort: a none must not pay much
 SHORTENING = SECOND // 2  # how long a first find looks for a shorter ship, beyond that part
 
 # The portfolio.

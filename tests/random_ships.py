@@ -20,10 +20,12 @@ def random_ship(rng, direction, family):
         states = rng.choice([3, 3, 4]) if family == "Generations" else 2 + ("B0 G" in family)
         cycle = {"B0": (0, 1), "B0 and S8": (1,), "B0 Generations": (0, 1, 2)}.get(family, (0,))
         period = rng.choice([p for p in (1, 2, 2, 2, 3, 3, 4) if p % len(cycle) == 0])
+        period = rng.choice([3, 4]) if direction == "oblique" and len(cycle) == 1 else period
         dy = 2 if direction == "oblique" else rng.choice([1, 1, 2])
         dx = {"orthogonal": 0, "diagonal": dy, "oblique": 1}[direction]
         symmetry = rng.choice(["asymmetric", "odd", "even", "gutter", "glide", "glide"])
         width = rng.randint(1, 2 + (period < 3)) + (symmetry in ("asymmetric", "glide"))
+        symmetry = "asymmetric" if direction == "oblique" else symmetry
         with suppress(InputError):
             shape = ShipQuery(f"({dy},{dx})c/{period}", width, symmetry, subperiods=True)
             endless = rng.random() < 0.5
@@ -37,32 +39,55 @@ def _fitting(rng, shape, states, cycle, endless):
     (period, dx, dy), full = shape.motion, shape.strip.width
     a, b = dx // gcd(dx, dy), dy // gcd(dx, dy)
 
+    density = rng.choice([0.3, 0.5, 0.8])
+
     def chosen(rows):
         inside = product(range(period), rows, range(full))
-        return {(i - (-a * y // b), y, t) for t, y, i in inside if rng.random() < 0.4}
+        return {(i - (-a * y // b), y, t) for t, y, i in inside if rng.random() < density}
 
     cells, length = chosen(range(2)), b * rng.randint(1, 2)
     if endless:
         body = chosen(range(2, 2 + length))
-        cells |= {(x + n * length * a // b, y + n * length, t) for x, y, t in body for n in range(14)}
+        cells |= {
+            (x + n * length * a // b, y + n * length, t) for x, y, t in body for n in range(14)
+        }
     if shape.symmetry == "glide":
         cells = {cell for cell in cells if 2 * cell[2] < period}
         shift = (full - 1 - dx) // 2, (full - 1 + dx) // 2
         cells |= {
-            (*((y + shift[0], x - shift[1]) if dx else (full - 1 - x, y - dy // 2)), t + period // 2)
+            (
+                *((y + shift[0], x - shift[1]) if dx else (full - 1 - x, y - dy // 2)),
+                t + period // 2,
+            )
             for x, y, t in cells
         }
     elif shape.symmetry != "asymmetric":
-        images = {(x, y, t): (y + full // 2, x - full // 2, t) if dx else (full - 1 - x, y, t) for x, y, t in cells}
-        cells = {c for pair in images.items() for c in pair if shape.symmetry != "gutter" or pair[0] != pair[1]}
+        images = {
+            (x, y, t): (y + full // 2, x - full // 2, t) if dx else (full - 1 - x, y, t)
+            for x, y, t in cells
+        }
+        cells = {
+            c
+            for pair in images.items()
+            for c in pair
+            if shape.symmetry != "gutter" or pair[0] != pair[1]
+        }
 
     def is_alive(x, y, t):
         cell = x + t // period * dx, y + t // period * dy, t % period
         return (cell in cells) != (cycle[t % len(cycle)] == 1)
 
-    table = {(c == 1,) * 9: after == 1 for c, after in zip(cycle, cycle[1:] + cycle, strict=False) if c < 2}
+    table = {
+        (c == 1,) * 9: after == 1
+        for c, after in zip(cycle, cycle[1:] + cycle, strict=False)
+        if c < 2
+    }
     near = {(x + u, y + v, t) for x, y, t in cells for u, v in BLOCK}
-    near |= {(x - (t - k) // period * -dx, y - (t - k) // period * -dy, (t - k) % period) for x, y, t in cells for k in (1, 1 - states, 2 - states)}
+    near |= {
+        (x - (t - k) // period * -dx, y - (t - k) // period * -dy, (t - k) % period)
+        for x, y, t in cells
+        for k in (1, 1 - states, 2 - states)
+    }
     for x, y, t in near:
         if y > 6 + 2 * length:
             continue
@@ -89,7 +114,11 @@ def _turned(rng, shape, table, states):
         lives = rng.random() < chance if sum(block) in range(2, 8) else solid and sum(block) > 2
         for each in _images(shape, block):
             table.setdefault(each, lives)
-    (period, dx, dy), signs, swap = shape.motion, rng.choices([1, 1, 1, -1], k=2), rng.random() < 0.2
+    (period, dx, dy), signs, swap = (
+        shape.motion,
+        rng.choices([1, 1, 1, -1], k=2),
+        rng.random() < 0.2,
+    )
 
     def turn(x, y):
         return (x * signs[0], y * signs[1])[:: -1 if swap else 1]

@@ -152,16 +152,17 @@ class ShipQuery(BaseQuery):
         least = 8 * self.reach + 4 * self.strip.slide_rows
         return max(SHIP_DEPTH * (2 if self.strip.is_diagonal else 1), least)
 
-    def sites_to(self, depth: int) -> int:
-        """The cells of a formula of this depth: all generations, margin included."""
+    def cells_to(self, rows: int) -> int:
+        """The size of a formula of so many rows."""
         margin = 4 * self.reach + 2 * self.strip.dy
-        width, height = self.strip.box(self.front_row + len(self.front) + depth)
+        width, height = self.strip.box(rows)
         across = min(width, 2 * self.strip.width + margin)
-        return (across + margin) * (height + margin) * (self.period + 1)
+        sites = (across + margin) * (height + margin) * (self.period + 1)
+        return sites * (self.parsed_rule.states - 1)
 
     @property
-    def _sites(self) -> int:
-        return self.sites_to(self.usual_depth)
+    def size(self) -> int:
+        return self.cells_to(self.front_row + len(self.front) + self.usual_depth)
 
     @property
     def position_matters(self) -> bool:
@@ -202,7 +203,7 @@ class ShipQuery(BaseQuery):
             )
         # No pattern outruns its neighbourhood's convex hull, whose edges have normals this small.
         offsets = (*self.parsed_rule.neighbourhood, (0, 0))
-        most = 2 * max(abs(n) for offset in offsets for n in offset)
+        most = 2 * self.parsed_rule.range
         for a, b in product(range(-most, most + 1), repeat=2):
             if a * dx + b * dy > period * max(a * x + b * y for x, y in offsets):
                 raise InputError(

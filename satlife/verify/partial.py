@@ -44,7 +44,7 @@ def obeys_rule(cells: Cells, known: Mask, rule: Rule, repeat: Motion) -> Mask:
     `repeat(x, y)`.
     """
     period, height, width = cells.shape[-3:]
-    reach = max(abs(n) for offset in rule.neighbourhood for n in offset)
+    reach = rule.range
     y, x = np.mgrid[:height, :width]
     ends = np.array(repeat.inverse(x, y))
     beyond = max(reach, -ends.min(), ends[0].max() - width + 1, ends[1].max() - height + 1)

@@ -15,7 +15,7 @@ from satlife.query import Settings
 from satlife.query.ship import ShipQuery
 from satlife.sat.cnf.comparators import no_smaller
 from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
-from satlife.tuning import BITS_COMPARED, CELLS_BEHIND
+from satlife.tuning import BITS_COMPARED, CELLS_BEHIND, SIDEWAYS_COST
 
 FRONT, MIRROR, ENDING, PERIOD = "front not empty", "flip-canonical", "ending", "no shorter period"
 
@@ -53,10 +53,13 @@ class StripProblem(Problem):
 
     def __init__(self, query: ShipQuery, stretch: Stretch, whole_rows: bool = False) -> None:
         strip, period, rule = query.strip, query.period, query.upright_rule
-        order = "diagonal" if strip.is_diagonal else "row"
-        scan = StripScan(order, *strip.box(stretch.rows), strip=strip)
-        reach = max(abs(n) for offset in rule.neighbourhood for n in offset)
-        super().__init__(rule, scan, period + 1, 2 * reach + strip.dy, query.backgrounds)
+        scan: Scan = StripScan(
+            "diagonal" if strip.is_diagonal else "row", *strip.box(stretch.rows), strip=strip
+        )
+        lines = SIDEWAYS_COST * stretch.rows * (2 if query.symmetry == "glide" else 1)
+        if stretch.closed and not (strip.dx or whole_rows) and lines < query.width:
+            scan = Scan("column", scan.width, scan.height)
+        super().__init__(rule, scan, period + 1, 2 * rule.range + strip.dy, query.backgrounds)
         self.query, self.stretch = query, stretch
         x, y, t = self.x, self.y, self.t
         self.level = strip.level(x, y, t)
@@ -75,7 +78,7 @@ class StripProblem(Problem):
         ends = (self.free & last).nonzero()[0]
         self.tie(ends, self.sites(x[ends] + strip.dx, y[ends] + strip.dy, 0))
         self.copies = last
-        self._add_steps(reach)
+        self._add_steps(rule.range)
         self._add_symmetry()
         self.decoded = self.generations = self.box(period)
         self.projection = self.generations[0]
@@ -133,7 +136,7 @@ def lower_stretch(
     query: ShipQuery, settings: Settings, stretch: Stretch, shown: list[Literals] | None = None
 ) -> StripProblem:
     """Encoding it fills `shown`: [shorter period, level], whether it is ruled out by then."""
-    settings.check_size(query.sites_to(stretch.rows) * (query.parsed_rule.states - 1))
+    settings.check_size(query.cells_to(stretch.rows))
     problem = StripProblem(query, stretch)
     sites = problem.sites(*query.strip.sites(stretch.rows))
     problem.conditions.append(lambda v: _add_ending(v, problem, sites, shown))

@@ -29,7 +29,7 @@ from satlife.search.cubes.frontier import as_items, from_items
 from satlife.search.goal import Goal
 from satlife.search.state.journal import Items
 from satlife.search.strategy import Context, Estimate, Settled, Strategy
-from satlife.search.strip.short import ShortShips
+from satlife.search.strip.easier import Easier
 from satlife.search.strip.stage import Found, Stage
 from satlife.search.strip.windows import Way, Windows, laid_out, packed_ways, unpacked_ways
 from satlife.verify.partial import Draft
@@ -52,8 +52,8 @@ class StripSearch(Strategy):
         self._latest = 0.0  # the rank of the last one that left it
         self._further: dict[tuple[bool, ...], Stage] = {}
         self._running: dict[int, Stage] = {}
-        self._short = ShortShips(context, query)
-        self._held: tuple[int, bytes] | None = None  # a ship and its rows, while it may be beaten
+        self._easier = Easier(context, query)
+        self._held: tuple[int, Cells] | None = None  # a ship and its rows, while it may be beaten
         self._held_until = 0.0
         self._ships: Iterator[bytes | None] | None = None
         self._changes: dict[str, bytes | None] = {}  # not yet handed to the journal
@@ -99,7 +99,7 @@ class StripSearch(Strategy):
         found, changes = stage.settle(slot, outcome)
         self.effort += outcome.effort
         if stage.section.stretch.closed:
-            self._short.effort += outcome.effort
+            self._easier.efforts[stage.name] += outcome.effort
         is_current = stage in (self._front, *self._further.values())
         if is_current:
             self._changes.update(changes)
@@ -110,24 +110,25 @@ class StripSearch(Strategy):
                 self._stride * (self._windows.cuts[source] - 1) + self._first_cut if source else 0
             )
             if each.ship is not None:
-                rows = ahead + stage.section.rows_of(each.ship)
-                ships.append((rows, self._windows.before(source) + each.ship.tobytes()))
+                states = self._windows.before(source) + each.ship.tobytes()
+                ships.append((ahead + stage.section.rows_of(each.ship), states))
             elif ahead + each.rows > self._longest:
                 self._longest = ahead + each.rows
                 states = self._windows.before(source) + each.states.tobytes()
-                partial = Draft(self._cells([states])[0], self._longest)
+                partial = Draft(_cells(self._query, [states])[0], self._longest)
             if is_current and each.rows == stage.section.stretch.rows:
                 ways += self._go_on(stage, source, each)
-        shown = self._to_show(ships) + self._put_together()
+        cells = self._to_show(stage.section.query, ships)
+        cells = self._put_together() if cells is None else cells
         notes: dict[str, bytes | None] = {}
         if ways and self._context.journal.is_kept:
             notes[f"{self._notes}{self._saved_ways}"] = packed_ways(ways)
             self._saved_ways += 1
-        if self._is_exhausted and self._ships is None:
+        if self._is_exhausted and self._ships is None and cells is None:
             self._is_open, self._changes[_LAST] = False, None
             notes[self._notes + _LAST] = self._front.name.encode()
         items, self._changes = self._changes, {}
-        return Settled(self._cells(shown) if shown else None, items, notes, partial)
+        return Settled(cells, items, notes, partial)
 
     def give_back(self, slot: int) -> None:
         self._running.pop(slot).conquest.give_back(slot)
@@ -135,8 +136,8 @@ class StripSearch(Strategy):
     def beat(self, best: int) -> None:
         """Cubes that fell under a bound stay refuted. Those that fell at a cut do not."""
         self._query = query = replace(self._query, max_population=best - 1)
-        self._short.close()
-        self._short = ShortShips(self._context, query)
+        self._easier.close()
+        self._easier = Easier(self._context, query)
         if self._front.name.startswith(_BOUNDED):
             self._front.renew(self._front_section(query, self._front.section.stretch.rows))
         else:
@@ -151,7 +152,7 @@ class StripSearch(Strategy):
         return any_leaving([front, *further], known)
 
     def close(self) -> None:
-        self._short.close()
+        self._easier.close()
         for stage in (self._front, *self._further.values()):
             stage.conquest.close()
 
@@ -252,8 +253,8 @@ class StripSearch(Strategy):
     def _next_stage(self, slot: int) -> Stage | None:
         if self._ships is not None or self._is_exhausted:
             return self._front  # an empty task, after which more ships are put together
-        if self._held or self._is_short_due:
-            if (stage := self._short.stage()) and stage.conquest.frontier.waiting:
+        if self._held or self._is_easier_due:
+            if (stage := self._easier.stage()) and stage.conquest.frontier.waiting:
                 return stage
             if self._held:
                 return None if self._running else self._front
@@ -267,41 +268,48 @@ class StripSearch(Strategy):
         return min(ready, key=lambda stage: stage.conquest.effort, default=None)
 
     @property
-    def _is_short_due(self) -> bool:
-        """The more windows wait, the less likely it is that they will ever run out."""
-        share = min(tuning.SHORT_SHARE + len(self._waiting) / tuning.MANY_WINDOWS, 0.5)
-        return self._short.effort + tuning.ENCODING_EFFORT < share * self.effort
+    def _is_easier_due(self) -> bool:
+        """Where rows are wide or long partials abound, a ship is likelier than an end."""
+        query = self._query
+        unknowns = query.width * query.period * query.parsed_rule.range
+        by_width = 2 ** min(unknowns / (1 + (query.symmetry == "glide")) - tuning.LONG_LINE, 0)
+        further = sum(stage.conquest.effort for stage in self._further.values())
+        by_partials = further / (further + self._front.conquest.effort + 1)
+        share = min(tuning.EASIER_SHARE + by_width + by_partials, tuning.MOST_EASIER_SHARE)
+        return self._easier.efforts.total() + tuning.ENCODING_EFFORT < share * self.effort
 
     @property
     def _is_exhausted(self) -> bool:
         stages = self._front, *self._further.values()
         return not (self._waiting or any(stage.conquest.frontier for stage in stages))
 
-    def _to_show(self, ships: list[tuple[int, bytes]]) -> list[bytes]:
+    def _to_show(self, query: ShipQuery, ships: list[tuple[int, bytes]]) -> Cells | None:
         """A first find waits a little for a shorter ship."""
         if self._context.goal is not Goal.FIRST:
-            return [states for _, states in ships]
+            return _cells(query, [states for _, states in ships]) if ships else None
         if ships and not self._held:
-            self._held_until = self.effort * (1 + tuning.SHORT_SHARE) + tuning.SHORTENING
-        if ships:
-            self._held = min(ships + ([self._held] if self._held else []))
-            self._short.beat(self._held[0])
-        if self._held and (self._short.is_done or self.effort > self._held_until):
-            return [self._held[1]]
-        return []
+            self._held_until = self.effort * (1 + tuning.EASIER_SHARE) + tuning.SHORTENING
+        if ships and not (self._held and self._held[0] <= min(ships)[0]):
+            rows, states = min(ships)
+            self._held = rows, _cells(query, [states])
+            self._easier.beat(rows)
+        if self._held and (self._easier.is_done or self.effort > self._held_until):
+            return self._held[1]
+        return None
 
-    def _put_together(self) -> list[bytes]:
+    def _put_together(self) -> Cells | None:
         """Once every way is known, some more of a list's ships."""
         if not (self._context.goal.lists and self._is_open and self._is_exhausted):
-            return []
+            return None
         self._ships = self._ships or self._windows.ships()
-        ships = list(islice(self._ships, tuning.MODELS_PER_TASK))
-        if not ships:
+        steps = list(islice(self._ships, tuning.MODELS_PER_TASK))
+        if not steps:
             self._ships = None
-        return list(filter(None, ships))
+        return _cells(self._query, ships) if (ships := list(filter(None, steps))) else None
 
-    def _cells(self, lists: list[bytes]) -> Cells:
-        return np.ascontiguousarray(transformed(laid_out(self._query, lists), self._query.turn))
+
+def _cells(query: ShipQuery, lists: list[bytes]) -> Cells:
+    return np.ascontiguousarray(transformed(laid_out(query, lists), query.turn))
 
 
 def strategies(context: Context) -> list[Strategy]:
