@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -11,6 +13,11 @@ class Family(NamedTuple):
     quick: tuple[str, ...]  # the queries of the quick mode
     slow: tuple[str, ...] = ()
     first_find: bool = False  # luck matters, so it is repeated over seeds
+
+
+def _drawn(name: str) -> str:
+    """Known cells reach rlifesrc only through a config."""
+    return f"-C {os.path.relpath(Path(__file__).parent / 'drawn' / name)}.yaml"
 
 
 FAMILIES = (
@@ -46,6 +53,12 @@ FAMILIES = (
         ("16 16 3 0 1",),
         ("20 20 4 0 2", "24 24 3", "12 12 4", "12 12 5", "12 12 6", "14 14 8", "64 64 1"),
         first_find=True,
+    ),
+    Family(
+        "drawn in part",
+        None,
+        tuple(map(_drawn, ("dot", "end", "tail"))),
+        tuple(map(_drawn, ("domino", "middle"))),
     ),
     Family("smallest", 1.0, ("6 6 4 -R",), ("9 6 3 -R",)),
     Family("list", None, (), ("7 7 1 --all",)),

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import groupby
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from satlife.errors import InputError, warn
+from satlife.formats.drawing import Drawing
 from satlife.formats.reader import SavedPattern
 from satlife.formats.sources import saved_patterns
 from satlife.pattern import Bounds, Integers, Pattern
@@ -20,6 +23,17 @@ from satlife.rules.unknown import parse_rule_or_range
 # LifeHistory's states that say more than on or off.
 _BLUE, _YELLOW, _GREY = 2, 5, 6
 _OPEN = -1
+
+
+class _Picture(NamedTuple):
+    states: Integers
+    lasts: NDArray[np.bool_]  # the state holds in every generation
+    corner: tuple[int, int] | None  # if the file says where it lies
+    line: int
+
+    @property
+    def box(self) -> Bounds:
+        return Bounds(*self.corner or (0, 0), *self.states.shape[::-1])
 
 
 def complete_query(
@@ -37,25 +51,22 @@ def complete_query(
     The drawing's pictures are generations 0, 1, ..., and by default all of the period.
     """
     chosen = None if rule is None else parse_rule_or_range(str(rule))
-    pictures = saved_patterns(drawing, chosen, allow_unknown=True)
+    saved = saved_patterns(drawing, chosen, allow_unknown=True)
+    if any(each.rule != saved[0].rule for each in saved):
+        raise InputError("the pictures have different rules; choose one with --rule")
     margin = whole_number("the margin", margin, 0)
-    box = _common_box(pictures)
+    pictures = _lined_up([picture for each in saved for picture in _pictures(each)])
+    box = Bounds.around(picture.box for picture in pictures)
     shape = box.width + 2 * margin, box.height + 2 * margin
-    fields["rule"] = pictures[0].rule.name
-    query = Query(*shape, len(pictures) if period is None else period, dx, dy, **fields)
+    period = len(pictures) if period is None else period
+    query = Query(*shape, period, dx, dy, rule=saved[0].rule.name, **fields)
     if len(pictures) > query.period:
         raise InputError(
             f"there are {len(pictures)} pictures, one for each generation, so the period cannot "
             f"be {query.period}"
         )
-    if any(each.rule != pictures[0].rule for each in pictures):
-        raise InputError("the pictures have different rules; choose one with --rule")
-    if box.width * box.height * query.period > MOST_SITES:
-        raise InputError(
-            f"a drawing of {box.width} x {box.height} in {query.period} generations is past the "
-            f"limit of {MOST_SITES:,} cells"
-        )
-    states = _states(pictures, box, query.period)
+    _check_size(box.width, box.height, query.period)
+    states = _states(pictures, box, query)
     if not margin and not (states[: len(pictures)] == _OPEN).any():
         warn("the drawing has no unknown cell; paint some blue, write ?, or give a margin")
     t, y, x = (states != _OPEN).nonzero()
@@ -63,50 +74,74 @@ def complete_query(
     return replace(query, known=(*query.known, *map(tuple, known.tolist())))
 
 
-def _common_box(pictures: list[SavedPattern]) -> Bounds:
-    boxes = [_place(each, pictures) for each in pictures]
-    if not all(box.width and box.height for box in boxes):
-        raise InputError("a picture has no cells; give it a box of at least 1 x 1")
-    if not all(each.drawing.is_placed for each in pictures):
-        for each, box in zip(pictures, boxes, strict=True):
-            if box != boxes[0]:
-                raise InputError(
-                    f"the picture at line {each.drawing.line} is {box.width} x {box.height} and "
-                    f"the first is {boxes[0].width} x {boxes[0].height}, so it is unclear how they "
-                    "line up; give them one size"
-                )
-    return Bounds.around(boxes)
+def _check_size(width: int, height: int, generations: int) -> None:
+    if width * height * generations > MOST_SITES:
+        raise InputError(
+            f"a drawing of {width} x {height}, in {generations:,} generation"
+            f"{'s' * (generations > 1)}, is past the limit of {MOST_SITES:,} cells"
+        )
 
 
-def _place(picture: SavedPattern, pictures: list[SavedPattern]) -> Bounds:
+def _pictures(saved: SavedPattern) -> list[_Picture]:
+    drawing = saved.drawing
+    if not (drawing.width and drawing.height):
+        raise InputError(f"the picture at line {drawing.line} has no cells")
+    if drawing.declared not in (None, (drawing.width, drawing.height)):
+        size = f"{drawing.width} x {drawing.height}"
+        warn(f"line {drawing.line}: the cells go past the header's size; the picture is {size}")
+    _check_size(drawing.width, drawing.height, 1)
+    colours = np.zeros((drawing.height, drawing.width), np.int64)
+    if saved.is_marked:
+        x, y, drawn = drawing.cells()
+        colours[y, x] = drawn
+    states = np.where(saved.unknown() | (colours == _BLUE), _OPEN, saved.box().cells.astype(int))
+    lasts = np.isin(colours, (_YELLOW, _GREY))
+    corner = (drawing.left, drawing.top) if drawing.is_placed else None
+    return [_Picture(states[ys], lasts[ys], corner, drawing.line) for ys in _paragraphs(drawing)]
+
+
+def _paragraphs(drawing: Drawing) -> list[slice]:
+    """In plaintext a blank line is a dead row, unless such lines part blocks of one size."""
+    runs = groupby(range(drawing.height), drawing.row_ends.__contains__)
+    blocks = [list(rows) for is_written, rows in runs if is_written]
+    has_a_line_for_each_row = drawing.last_line - drawing.line + 1 == drawing.height
+    is_plaintext = has_a_line_for_each_row and not (drawing.declared or drawing.is_placed)
+    if not is_plaintext or len(blocks) == 1 or len(set(map(len, blocks))) != 1:
+        return [slice(None)]
+    warn(f"blank lines are read as parting {len(blocks)} generations; write a dead row as dots")
+    return [slice(rows[0], rows[-1] + 1) for rows in blocks]
+
+
+def _lined_up(pictures: list[_Picture]) -> list[_Picture]:
     """Golly crops what it saves, but can say where it lay."""
-    drawing = picture.drawing
-    corner = (drawing.left, drawing.top) if all(p.drawing.is_placed for p in pictures) else (0, 0)
-    return Bounds(*corner, drawing.width, drawing.height)
-
-
-def _states(pictures: list[SavedPattern], box: Bounds, period: int) -> Integers:
-    """[generation, y, x]"""
-    states = np.full((period, box.height, box.width), _OPEN)
-    lasting = []
-    for t, picture in enumerate(pictures):
-        left, top, width, height = _place(picture, pictures)
-        left, top = left - box.left, top - box.top
-        states[t] = picture.rule.background(t)
-        drawn = states[t, top : top + height, left : left + width]
-        drawn[:] = picture.box().cells
-        drawn[picture.unknown()] = _OPEN
-        if picture.is_marked:
-            x, y, colours = picture.drawing.cells()
-            drawn[y[colours == _BLUE], x[colours == _BLUE]] = _OPEN
-            lasts = np.isin(colours, (_YELLOW, _GREY))
-            lasting.append((t, x[lasts] + left, y[lasts] + top))
-    for t, x, y in lasting:
-        clashes = (states[:, y, x] != _OPEN) & (states[:, y, x] != states[t, y, x])
-        for other, cell in np.argwhere(clashes)[:1].tolist():
+    if all(picture.corner for picture in pictures):
+        return pictures
+    first = pictures[0].box
+    for picture in pictures:
+        if (box := picture.box)[2:] != first[2:]:
             raise InputError(
-                f"the cell ({x[cell]}, {y[cell]}) is yellow or grey in generation {t}, so it "
-                f"never changes, but generation {other} gives it the other state"
+                f"the picture at line {picture.line} is {box.width} x {box.height} and the first "
+                f"is {first.width} x {first.height}, so it is unclear how they line up; "
+                "give them one size"
             )
-        states[:, y, x] = states[t, y, x]
+    return [picture._replace(corner=None) for picture in pictures]
+
+
+def _states(pictures: list[_Picture], box: Bounds, query: Query) -> Integers:
+    """[generation, y, x]"""
+    states = np.full((query.period, box.height, box.width), _OPEN)
+    lasts = np.zeros(states.shape, bool)
+    for t, picture in enumerate(pictures):
+        left, top = picture.box.left - box.left, picture.box.top - box.top
+        place = np.s_[t, top : top + picture.box.height, left : left + picture.box.width]
+        states[t] = query.parsed_rule.background(t)
+        states[place], lasts[place] = picture.states, picture.lasts
+    for t in range(len(pictures)):
+        clashes = lasts[t] & (states != _OPEN) & (states != states[t])
+        for other, y, x in np.argwhere(clashes)[:1].tolist():
+            raise InputError(
+                f"the cell ({x}, {y}) is yellow or grey in generation {t}, so it never changes, "
+                f"but generation {other} gives it the other state"
+            )
+        states[:, lasts[t]] = states[t, lasts[t]]
     return states

@@ -17,11 +17,11 @@ def core_text(core: Core) -> str:
     if not core.members:
         return "The given cells and constraints are not the cause: there is none without them."
     count = len(core.cells)
-    parts = [f"{count} given cell{'s' * (count != 1)}"] * bool(count)
+    parts = [f"{count} of the given cells"] * bool(count)
     whole = dict.fromkeys(each.constraint for each in core.members if each.state is None)
-    lines = [f"Why: even with nothing given but {' and '.join([*parts, *whole])}, there is none."]
+    lines = [f"The cause: {' and '.join([*parts, *whole])}, even without the rest."]
     if drawn := [name for name in core.constraints if name not in whole]:
-        lines.append(f"Cells are given by {' and '.join(drawn)}.")
+        lines.append(f"The cells come from {' and '.join(drawn)}.")
     if count <= _MOST_NAMED:
         for (t, state), cells in groupby(sorted(core.cells, key=_when), _when):
             name = {0: "dead", 1: "alive"}.get(state, f"state {state}")

@@ -294,6 +294,18 @@ def test_every_formula_of_a_resumed_search_has_the_scan_it_began_with(
         assert scans == {"row"} and lines[-1]["population"] == expected[-1]["population"]
 
 
+def test_a_state_keeps_the_end_that_its_scan_began_from(capsys, monkeypatch, state):
+    state.with_name("known").write_text("x = 8, y = 2\n8?$7?o!")
+    words = "find 8 4 2 --all --known", state.with_name("known")
+    assert "column by column from the right" in cli(capsys, "explain 8 4 2 --known", words[1])[1]
+    with monkeypatch.context() as patch:
+        patch.setattr(Pool, "submit", interrupt)
+        assert cli(capsys, *words, "-o column --state", state)[0] == 130
+    begun = formulas(state)
+    code, _, err = cli(capsys, *words, "--state", state)
+    assert code == 0 and "searched again" not in err and formulas(state) == begun
+
+
 def test_a_scan_that_is_asked_for_replaces_the_stored_one(capsys, state):
     shutil.copy(STORED / "scan-1.state", state)
     code, _, err = cli(capsys, "find 8 7 4 0 1 -o row --state", state)
