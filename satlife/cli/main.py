@@ -14,7 +14,7 @@ from satlife import __version__
 from satlife.cli.interrupts import cause, set_alarm, take_signals
 from satlife.cli.report import Exit, note, summarise
 from satlife.cli.streams import fill_closed_streams, silence
-from satlife.cli.words import operands, protect_negative_numbers
+from satlife.cli.words import operands, protect_negative_numbers, without_equals_signs
 from satlife.errors import InputError, InputWarning, SatlifeError, SearchTimeout, require_posix
 
 # The module of each kind has `read_query`, and each of these commands is made from that.
@@ -107,6 +107,11 @@ def _dispatch(arguments: list[str]) -> None:
         kind, arguments = arguments[1], [*named, *arguments[2:]]
     app = _build(named, f"search.{kind}")
     valued = _valued_options(app, named)
+    arguments = without_equals_signs(arguments, valued)
+    if "grid" in (kind, *named):
+        from satlife.cli.search.lls import refuse_lls_line
+
+        refuse_lls_line([*dict.fromkeys([*named, "grid"])], arguments[1:])
     if named == ["compare"] and kind == "find":
         words = [arguments[index] for index in operands(arguments, valued)]
         if len(words) == 2 and not words[1].isdigit():

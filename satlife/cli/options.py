@@ -129,6 +129,10 @@ KnownCells = Annotated[
     str | None,
     option("Pattern", metavar="FILE", help="Known cells: one RLE a generation, ? for unknown."),
 ]
+Omitted = Annotated[
+    str | None,
+    option("Pattern", metavar="STATE", help="What --known leaves out: dead (default) or unknown."),
+]
 Constraints = Annotated[
     str | None, option("Pattern", metavar="FILE", help="Custom constraints, in JSON or TOML.")
 ]

@@ -35,6 +35,9 @@ def parse_mcell(lines: list[str], start: int) -> Drawing:
     read_runs(drawing, runs, start)
     if board := re.fullmatch(r"([0-9]+)\s*x\s*([0-9]+)", settings.get("#BOARD", "")):
         width, height = (bounded(side, "board's side", drawing.line) for side in board.groups())
+        drawing.left = (width + 1 - drawing.width) // 2 - width // 2
+        drawing.top = (height + 1 - drawing.height) // 2 - height // 2
+        drawing.is_placed = True
         if settings.get("#WRAP", "0") != "0":
             drawing.rule = f"{drawing.rule or 'Life'}:T{width},{height}"
         else:

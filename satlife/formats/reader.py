@@ -203,9 +203,12 @@ def _interpreted(
     states = rule.states
     if allow_torus and ":" in (drawing.rule or "") and not rule.torus:
         warn(f"{source}, line {drawing.line}: it runs on the plane, not on {quoted(drawing.rule)}")
-    if drawing.board:
-        board = "{} x {}".format(*drawing.board)
-        warn(f"{source}: it runs on the plane, not on its board of {board}, whose edges are dead")
+    if drawing.board and allow_torus and not rule.torus:
+        width, height = drawing.board
+        warn(
+            f"{source}: it runs on the plane, not on its board of {width} x {height}; "
+            f"for that, give --rule {rule}:P{width},{height}"
+        )
     if drawing.is_coloured and states == 2 and not marked:
         meaning, used = np.minimum(meaning, ALIVE), set()
     elif marked:

@@ -8,7 +8,10 @@ from collections.abc import Container
 from satlife.errors import InputError
 from satlife.rules import parse_rule
 
-_LISTS = r"[Bb][0-9][-0-9a-z]{0,99}/?[Ss][-0-9a-z]{0,99}(?:/C?[0-9]+)?[HV]?"
+_LISTS = (
+    r"(?:[Bb][0-9][-0-9a-z]{0,99}/?[Ss][-0-9a-z]{0,99}(?:/C?[0-9]+)?[HV]?"
+    r"|R[0-9]+,C[0-9]+,[-0-9.,MSB]{0,400}(?:N[^\s,.:]+)?)"
+)
 _STATED = re.compile(
     rf"(?:[!#]\s*)?(?i:rule(?:[ _]?string)?)\s*[:=]\s*(\S.*)|(?:(?i:rule|#r)\s+)?({_LISTS})"
     r"|(?i:rule|#r)\s+(\S*/\S*)"

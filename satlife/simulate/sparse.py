@@ -15,6 +15,7 @@ from satlife.simulate.tiled import step_in_tiles
 from satlife.simulate.torus_shift import shift_on_torus
 
 _TAG_BITS = 4
+_MOST_AT_ONCE = 250_000  # a step takes some 400 bytes a cell
 
 
 class _Stencil(NamedTuple):
@@ -45,8 +46,7 @@ def _stencil(rule: Rule, background: int) -> _Stencil:
 
 def step(pattern: SparsePattern) -> SparsePattern:
     """The next generation."""
-    if len(pattern) > MOST_CELLS:
-        raise InputError(f"the pattern has grown past {MOST_CELLS:,} cells; use Golly for it")
+    _check_size(len(pattern))
     later = step_in_tiles(pattern) if pattern.rule.range > 1 else _step_by_post(pattern)
     grid = pattern.rule.torus
     return later.part(grid.holds(later.xs, later.ys)) if grid.walls else later
@@ -56,6 +56,8 @@ def _step_by_post(pattern: SparsePattern) -> SparsePattern:
     """Each cell writes to its neighbours, and one sort delivers the post."""
     rule, background = pattern.rule, pattern.background
     stencil = _stencil(rule, background)
+    if len(pattern) > _MOST_AT_ONCE and not rule.torus:
+        return _step_in_halves(pattern)
     if not len(pattern):
         return SparsePattern(pattern.places, pattern.states, rule, stencil.next_background)
     senders = pattern
@@ -78,6 +80,32 @@ def _step_by_post(pattern: SparsePattern) -> SparsePattern:
     kept = (states != stencil.next_background).nonzero()[0]
     places = addresses.take(last.take(kept))
     return SparsePattern(places, states.take(kept), rule, stencil.next_background)
+
+
+def _check_size(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise InputError(f"the pattern has grown past {MOST_CELLS:,} cells; use Golly for it")
+
+
+def _step_in_halves(pattern: SparsePattern) -> SparsePattern:
+    """Each half runs with the line of cells beside it, and keeps what falls on its own side."""
+
+    def cut(axis: str) -> tuple[int, str, int]:
+        along = getattr(pattern, axis)
+        middle = int(np.median(along))
+        return int(np.count_nonzero(abs(along - middle) <= 1)), axis, middle
+
+    _, axis, middle = min(cut("xs"), cut("ys"))
+    places, states = [], []
+    for sign, edge in ((1, middle), (-1, -middle - 1)):
+        later = step(pattern.part(sign * getattr(pattern, axis) <= edge + 1))
+        own = sign * getattr(later, axis) <= edge
+        places.append(later.places[own])
+        states.append(later.states[own])
+        _check_size(sum(map(len, places)))
+    joined = np.concatenate(places)
+    order = joined.argsort(kind="stable")
+    return SparsePattern(joined[order], np.concatenate(states)[order], later.rule, later.background)
 
 
 def _letters(senders: SparsePattern, stencil: _Stencil) -> Integers:

@@ -166,3 +166,11 @@ def test_a_torus_never_becomes_the_plane_in_silence(tmp_path, capsys):
     assert "runs on the plane, not on 'B3/S23:T3,0'" in capsys.readouterr().err
     with pytest.raises(InputError, match="bounded grids"):
         read_patterns(path)
+
+
+@pytest.mark.parametrize("rule", FAMILIES)
+def test_a_large_pattern_runs_in_parts_as_it_would_whole(rule, monkeypatch):
+    start = SparsePattern.of(soup(rule, seed=5, width=40, height=25))
+    whole = advance(start, 3)
+    monkeypatch.setattr("satlife.simulate.sparse._MOST_AT_ONCE", 60)
+    assert points(advance(start, 3)) == points(whole)

@@ -10,6 +10,7 @@ from satlife.cli.options import (
     Constraints,
     Fields,
     KnownCells,
+    Omitted,
     ParsedQuery,
     Subperiods,
     SymmetryName,
@@ -55,14 +56,7 @@ def _read(
         bool, option("Pattern", "-S", "--skip-subsym", help="Skip patterns with more symmetry.")
     ] = False,
     known: KnownCells = None,
-    omitted: Annotated[
-        str | None,
-        option(
-            "Pattern",
-            metavar="STATE",
-            help="Cells that --known leaves out: dead (the default), or unknown as in rlifesrc.",
-        ),
-    ] = None,
+    omitted: Omitted = None,
     constraints: Constraints = None,
     wrap: Annotated[
         str | None,

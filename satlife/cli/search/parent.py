@@ -11,6 +11,7 @@ from satlife.cli.options import (
     Fields,
     FileRule,
     KnownCells,
+    Omitted,
     ParsedQuery,
     SymmetryName,
     given,
@@ -53,6 +54,7 @@ def _read(
     rule: FileRule = None,
     symmetry: SymmetryName = None,
     known: KnownCells = None,
+    omitted: Omitted = None,
     constraints: Constraints = None,
     *,
     bounds: Fields,
@@ -75,7 +77,7 @@ def _read(
     else:
         query = _from_pattern(file, chosen, generations, fields)
     if known is not None:
-        query = replace(query, known=read_known(known, query.parsed_rule))
+        query = replace(query, known=read_known(known, query.parsed_rule, omitted))
     return ParsedQuery(with_constraints(query, constraints), (file, known, constraints))
 
 

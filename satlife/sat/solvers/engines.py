@@ -107,7 +107,7 @@ class External(Reloading):
         self._words = shlex.split(job.config.solver)
         if "{cnf}" not in job.config.solver:
             self._words.append("{cnf}")
-            if os.path.basename(self._words[0]).startswith("minisat"):
+            if os.path.basename(self._words[0]).startswith(("minisat", "glucose")):
                 self._words.append("{answer}")
 
     def _solve_with(self, extra: list[Sequence[int]]) -> bytes | None:
@@ -143,7 +143,7 @@ class External(Reloading):
         if done.returncode not in (0, 10, 20):
             raise SolverError(describe_death(name, done.returncode, done.stderr))
         with open(self._files["{answer}"], "rb") as answer:
-            output = answer.read() if "{answer}" in "".join(self._words) else done.stdout
+            output = answer.read() or done.stdout  # glucose-syrup -model writes no file
         try:
             model = read_answer(output.decode(errors="replace"), variables)
         except InputError as error:
