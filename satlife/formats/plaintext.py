@@ -28,6 +28,7 @@ def has_rows(lines: list[str], row: re.Pattern[str] = _ROW, sign: str = "[^ .?]"
 
 def parse_plaintext(lines: list[str]) -> Iterator[Drawing]:
     """Each picture in the lines. `!Name:` or a paragraph of prose starts a new one."""
+    lines = [line.replace('"', "") if re.fullmatch(r'[01",;]+', line) else line for line in lines]
     forms = [(_ROW, "[^ .?]"), *((re.compile(row), sign) for sign, row in _OTHER_ROWS)]
     row = next((row for row, sign in forms if has_rows(lines, row, sign)), _ROW)
     drawing = Drawing(0)
@@ -46,8 +47,10 @@ def parse_plaintext(lines: list[str]) -> Iterator[Drawing]:
             continue
         is_wordless = not re.search("[A-Za-z]{2}|[:=]", text) or len(set(text.lower())) == 1
         fits = is_wordless and (text[0] == "#" or len(text) in map(len, beside))
-        if not is_comment and (len(beside) == 2 or fits or _resembles_row(text)):
-            stray = next((c for c in text if not row.fullmatch(c)), text[0])
+        is_table_row = beside and re.search(r"[,;\t][01](?:[,;\t]|$)|^[01][,;\t]", text)
+        if not is_comment and (len(beside) == 2 or fits or is_table_row or _resembles_row(text)):
+            cells = "01,;" if is_table_row else [c for c in _STATES if row.fullmatch(c)]
+            stray = next((c for c in text if c not in cells), text[0])
             raise LineError(
                 number,
                 f"{quoted(stray)} is not a cell, in {quoted(text, 40)}; "
@@ -80,6 +83,8 @@ def _pictured(drawing: Drawing, rows: list[tuple[int, str]], lines: list[str]) -
         if not row and first.strip()[0] in "01":
             break  # in LLS's CSV, the next generation follows
         drawing.last_line = number
+        if re.search(r"[,;]\s*[,;]\s*[01]", row):
+            raise LineError(number, "a cell is empty; write 0 for each dead cell")
         if len(is_spaced) > 1 and " " in row.strip():
             raise LineError(number, "only some rows have spaces; write . for each dead cell")
         near = lines[max(number - 2, 0) : number + 1]

@@ -21,6 +21,7 @@ from satlife.formats.macrocell import parse_macrocell
 from satlife.formats.mcell import parse_mcell
 from satlife.formats.remarks import take_rule_lines, warn_of_lost_cells
 from satlife.formats.rle import is_written_inverted
+from satlife.formats.rule_lines import stated_rule
 from satlife.formats.text import read_text, refuse_java_life_search, source_name, unwrapped
 from satlife.geometry import Topology
 from satlife.pattern import FARTHEST, Cells, Pattern, SparsePattern, check_box
@@ -142,7 +143,11 @@ def parse_patterns(
     if patterns:
         return patterns
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not line.lstrip().startswith(("#", "!", '{"type"')):
+        if (
+            line.strip()
+            and not stated_rule(line)
+            and not line.lstrip().startswith(("#", "!", '{"type"'))
+        ):
             raise InputError(
                 f"{source} holds no pattern: line {number}, {quoted(line, 40)}, is not {_FORMATS}"
             )

@@ -61,5 +61,6 @@ def _may_be_cells(line: str) -> bool:
         or rle_reader.has_bare_runs([line])
         or plaintext.has_rows([line])
         or APGCODE.match(line)
-        or re.fullmatch(r"[01, ]{3,}", line)
+        or re.fullmatch(r"[01, ]{3,}|[.@█■□]{2,}", line)
+        or re.search(r"(?<!\S)(?=\S*[0-9$])[0-9b$]*+o[0-9bo$]*+!", line)
     )

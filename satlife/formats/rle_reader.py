@@ -36,7 +36,7 @@ def has_bare_runs(lines: list[str]) -> bool:
 
 def has_joined_header(lines: list[str]) -> bool:
     """Whether a comment holds a header and runs, as when a paste has lost its line breaks."""
-    return any(_joined_header(line.strip()) and "!" in line for line in lines)
+    return any(_joined_header(line.strip()) and re.search("[!$]", line) for line in lines)
 
 
 def parse_rle(lines: list[str]) -> Iterator[Drawing]:

@@ -20,14 +20,15 @@ _NAME = r"[A-Z][\w']{0,20}(?: (?:&|and|[A-Z][\w']{0,20})){0,3}"
 # Each form looks ahead, so that a word which names no rule hides none that follows.
 _MENTIONS = (
     rf"\b(?=({_LISTS}|\w{{1,12}} ?[Ll]ife\b))",
-    r"\b[Rr]ule[\s:=]{1,3}(?=([^\s,;]{0,120}[^\s,;.:!)]))",
+    r"\b[Rr]ule(?: is)?[\s:=]{1,3}(?=([^\s,;]{0,120}[^\s,;.:!)]))",
     rf"\b(?:[Rr]ule|in)\W{{1,3}}(?=({_NAME})(?![\w/]))",
+    r"^\s*([0-9]*/[0-9/]+|[A-Z][a-np-z][\w' &]{1,30}):?$",
 )
 
 
 def stated_rule(line: str) -> str | None:
     """The rule of a line that says nothing else, such as `Rule = B2/S`."""
-    if not (stated := _STATED.fullmatch(line.strip())):
+    if not (stated := _STATED.fullmatch(line.strip().lstrip('"'))):
         return None
     # A spreadsheet pads the line with commas; people add a full stop or the rule's name.
     rule = stated[stated.lastindex or 0].split(" #")[0].split(" (")[0].strip(" \t,;.\"'")
@@ -38,7 +39,7 @@ def stated_rule(line: str) -> str | None:
 def mentioned_rule(lines: list[str], but: Container[int] = ()) -> tuple[int, str] | None:
     """The first line, but for these, whose words name a rule other than Life; and that rule."""
     for number, line in enumerate(lines, 1):
-        if number not in but and len(line) < 1000 and (" " in line or "/" in line):
+        if number not in but and len(line) < 1000 and re.search("[ /a-z]", line):
             for words in (words for form in _MENTIONS for words in re.findall(form, line)):
                 if rule_name(words) not in (None, "B3/S23"):
                     return number, words
