@@ -211,6 +211,12 @@ def test_a_command_line_of_lls_is_translated(capsys, tmp_path, monkeypatch, thei
     assert run(["grid", *shlex.split(ours), "-j", "1"]) == 0
 
 
+def test_our_own_options_are_not_taken_for_those_of_lls(satlife):
+    for name in "2d":
+        Path(name).touch()
+    assert satlife("grid -b 3 3 2 -c d -a -o r -p 4 -s p1")[0] == 0
+
+
 def test_where_lls_places_and_counts_a_background_otherwise_we_say_so(satlife):
     Path("tile").write_text("1 1 0\n1 1 0\n0 0 0\n")
     search = "grid F --background tile"

@@ -10,6 +10,8 @@ from itertools import takewhile
 from satlife.errors import InputError
 
 _RELATION = r"(?i)[pxy][-+]?[0-9]+|RO[0-9]|RE[-|/\\]|C[124]|D2[-|/\\]|D4[+X]|D8"
+_RELATIONS = ("-s", "--symmetry", "-a", "--asymmetry")
+_SOLVING = {"--solver", "--timeout", "--limit"}
 _NUMBER = "-?[0-9]{1,9}"
 _RENAMED = {
     "--blank_search_pattern": "-b",
@@ -22,8 +24,8 @@ _RENAMED = {
     "--bg": "--background",
     "--bgos": "--background-offset",
     "--csv": "--json",
-    **{f"--{name}": f"--{name.replace('_', '-')}" for name in ("max_change", "max_growth")},
-    **{f"--{name}": f"--{name.replace('_', '-')}" for name in ("max_decay", "background_offset")},
+    "--background_offset": "--background-offset",
+    **{f"--max_{name}": f"--max-{name}" for name in ("change", "growth", "decay")},
 }
 # These change no answer. Each takes one value.
 _DROPPED = ("-M", "--method", "-v", "--verbosity", "--parameters")
@@ -38,6 +40,10 @@ def refuse_lls_line(command: list[str], words: list[str]) -> None:
     ours = [_translated(flag, values, generations) for flag, values in options]
     if ours == [[flag, *values] for flag, values in options]:
         return
+    flags = {flag for flag, _ in options}
+    if command == ["grid"] and flags & {"--save_dimacs", "--dry_run"}:
+        command = ["export" if "--save_dimacs" in flags else "explain", "grid"]
+        ours = [option[2:] if {*option[:1]} & _SOLVING else option for option in ours]
     line = [word for option in ours for word in option if word]
     if "--background" in line:
         if "--background-offset" not in line:
@@ -46,14 +52,8 @@ def refuse_lls_line(command: list[str], words: list[str]) -> None:
         line[at : at + 2] = [str(int(n) + 2) for n in _leading(line[at : at + 2], _NUMBER)]
     if {"-p", "--population"} & {*line} and ("--background" in line or "B0" in "".join(line)):
         line.append("--count-ring")
-    flags = [flag for flag, _ in options]
-    if command == ["grid"] and {"--save_dimacs", "--dry_run"} & {*flags}:
-        command = ["export" if "--save_dimacs" in flags else "explain", "grid"]
     translation = shlex.join(["satlife", *command, *line])
     raise InputError(f"these are Logic Life Search's options; here, run\n  {translation}")
-
-
-_RELATIONS = ("-s", "--symmetry", "-a", "--asymmetry")
 
 
 def _grouped(words: list[str]) -> list[tuple[str, list[str]]]:
@@ -76,8 +76,8 @@ def _leading(values: list[str], form: str) -> list[str]:
 def _translated(flag: str, values: list[str], generations: str) -> list[str]:
     flag, numbers = _RENAMED.get(flag, flag), _leading(values, _NUMBER)
     rest, first = values[len(numbers) :], "".join(values[:1]).lower()
-    if flag in ("-b", "--blank") and len(numbers) in (1, 2):
-        return [flag, numbers[0], numbers[-1], generations, *rest]
+    if flag in ("-b", "--blank") and len(values) in (1, 2) and numbers == values:
+        return [flag, numbers[0], numbers[-1], generations]
     if flag in _RELATIONS and (related := _leading(values, _RELATION)):
         name = "--asymmetry" if flag == "-a" else flag
         return [name, " ".join(related), *values[len(related) :]]
@@ -86,7 +86,7 @@ def _translated(flag: str, values: list[str], generations: str) -> list[str]:
             return [flag, ">=1", *values]
         count = 1 + len(_leading(values[1:], _NUMBER))
         return [flag, " ".join(values[:count]), *values[count:]]
-    if flag == "-c" and (not values or numbers or os.path.isfile(values[0])):
+    if flag == "-c" and not re.fullmatch("[dar]|dead|alive|random", first):
         return ["--differ", ",".join(numbers) or "0,1", *rest]
     if flag == "-n":
         return ["--limit" if numbers else "--all", *values]
