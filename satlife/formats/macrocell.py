@@ -67,7 +67,8 @@ def _node(level: int, parts: list[tuple[int, int, int]], nodes: list[_Node]) -> 
     cell = _Node(0, 1, 0, 0, 1, [])
     pairs = ((part, nodes[part[2]] if part[2] > 0 else cell) for part in parts)
     full = [(x + node.left, y + node.top, n, node) for (x, y, n), node in pairs if node.cells]
-    left, top = (min((part[axis] for part in full), default=0) for axis in (0, 1))
+    left = min((x for x, *_ in full), default=0)
+    top = min((y for _, y, *_ in full), default=0)
     size = max((max(x - left, y - top) + node.size for x, y, _, node in full), default=0)
     cells = sum(node.cells for *_, node in full)
     return _Node(level, cells, left, top, size, [(x - left, y - top, n) for x, y, n, _ in full])
