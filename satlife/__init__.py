@@ -14,6 +14,7 @@ __all__ = [
     "Answer",
     "BaseQuery",
     "Core",
+    "Gallery",
     "GridQuery",
     "InputError",
     "ParentQuery",
@@ -32,6 +33,7 @@ __all__ = [
     "find",
     "find_all",
     "optimize",
+    "read",
     "resume",
     "stator_query",
     "sweep",
@@ -41,6 +43,7 @@ __all__ = [
 if TYPE_CHECKING:
     from satlife.errors import InputError, SatlifeError, SearchTimeout, SolverError
     from satlife.formats.completion import complete_query
+    from satlife.formats.sources import read
     from satlife.pattern import Pattern
     from satlife.query import (
         BaseQuery,
@@ -57,6 +60,7 @@ if TYPE_CHECKING:
     from satlife.search.sweep.table import Verdict
     from satlife.simulate.stator import stator_query
     from satlife.verify import Answer, Partial
+    from satlife.view.gallery import Gallery
 else:
     # Loaded on first use: every worker process imports this file, and most never need numpy.
     def __getattr__(name: str) -> object:
@@ -64,6 +68,7 @@ else:
             for home in (
                 *("errors", "rules", "query", "pattern", "verify", "search.api"),
                 *("formats.completion", "simulate.stator", "search.core"),
+                *("formats.sources", "view.gallery"),
             ):
                 # satlife.query has a module named find, which is not the function.
                 if callable(found := getattr(import_module(f"satlife.{home}"), name, None)):

@@ -9,7 +9,7 @@ from satlife.cli.compose import compose
 from satlife.cli.interrupts import set_alarm
 from satlife.errors import InputError
 from satlife.query import BaseQuery, Settings
-from satlife.query.checks import whole_number
+from satlife.query.checks import one_of, whole_number
 from satlife.query.settings import MAX_CELLS
 from satlife.search.goal import Goal
 
@@ -75,6 +75,9 @@ def option(panel: str, *names: str, help: str, metavar: str | None = None) -> An
 Csv = Annotated[bool, Option("--csv", help="Print the table as CSV.")]
 Output = Annotated[
     str | None, option("Results", metavar="FILE", help="Write the results to this file.")
+]
+Strict = Annotated[
+    bool, option("Pattern", "--strict", help="Skip patterns whose parts run on their own.")
 ]
 StatePath = Annotated[str, Argument(metavar="PATH", help="The file that --state named.")]
 Scheduler = Annotated[
@@ -238,6 +241,9 @@ def goal_options(
     objects: Annotated[
         bool, option("Results", "--objects", help="List each object once, wherever it lies.")
     ] = False,
+    distinct: Annotated[
+        str | None, option("Results", metavar="rotor", help="List one oscillator for each rotor.")
+    ] = None,
     limit: Annotated[
         int | None, option("Results", metavar="N", help="List at most N results.")
     ] = None,
@@ -251,12 +257,14 @@ def goal_options(
     flags = {
         Goal.PLACEMENTS: placements,
         Goal.OBJECTS: objects,
+        Goal.ROTORS: distinct is not None and one_of("--distinct", distinct, ("rotor",)),
         Goal.MINIMIZE: minimize,
         Goal.MAXIMIZE: maximize,
     }
     goals = [goal for goal, chosen in flags.items() if chosen]
     if len(goals) > 1:
-        raise InputError(f"--{goals[0].value} and --{goals[1].value} cannot be used together")
+        one, other = ("distinct" if goal is Goal.ROTORS else goal.value for goal in goals[:2])
+        raise InputError(f"--{one} and --{other} cannot be used together")
     if limit is not None:
         whole_number("the limit", limit, 1)
         if minimize or maximize:

@@ -16,6 +16,10 @@ from satlife.tuning import UNKNOWN_RULE_WEIGHT
 LARGEST_RANGE = 10
 
 
+class UsualRule(str):
+    """The default, which gives way to the rule of a pattern that the query is given."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class BaseQuery:
     """Only the fields are public. The other members serve the rest of the package."""
@@ -23,7 +27,7 @@ class BaseQuery:
     min_population: int = 0
     max_population: int | None = None
     population_generation: int | None = None  # where those bounds apply; None: the smallest
-    rule: str = "B3/S23"
+    rule: str = UsualRule("B3/S23")
 
     @cached_property
     def parsed_rule(self) -> Rule:
@@ -71,6 +75,11 @@ class BaseQuery:
     def none_means(self) -> str | None:
         """What it proves if there is no answer, where that needs saying."""
         return None
+
+    @property
+    def strict(self) -> bool:
+        """Whether composite answers are dropped. A kind that allows it has this as a field."""
+        return False
 
     @property
     def position_matters(self) -> bool:

@@ -9,12 +9,14 @@ from typing import Any
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Motion, Symmetry, Transform, fix_a_finite_pattern
+from satlife.geometry.catagolue import symmetry_in_box
 from satlife.geometry.topology import Topology, parse_wrap, wrap_of_suffix
 from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
 from satlife.query.known import Known, checked_known
+from satlife.query.pictures import known_cells, take_pictures
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 from satlife.tuning import COMPARISONS_PER_CELL
@@ -44,6 +46,7 @@ class Query(BaseQuery):
     skip_subsymmetry: bool = False
     wrap: str = ""
     constraints: Sequence[Any] = ()
+    strict: bool = False
 
     def __post_init__(self) -> None:
         self._store(
@@ -53,10 +56,13 @@ class Query(BaseQuery):
             dx=whole_number("dx", self.dx),
             dy=whole_number("dy", self.dy),
             diagonal_width=whole_number("the diagonal width", self.diagonal_width, 0),
-            symmetry=str(self.group),
             transform=str(self.parsed_transform),
             constraints=frozen_constraints(self.constraints),
         )
+        group = symmetry_in_box(self.symmetry, self.width, self.height, self.dx, self.dy)
+        self._store(symmetry=str(group), strict=bool(self.strict))
+        if pictures := take_pictures(self, self.known):
+            self._store(known=known_cells(pictures))
         self._take_wrap()
         self._store(rule=self.parsed_rule.name)
         self._store(known=self._checked_known())
@@ -67,6 +73,11 @@ class Query(BaseQuery):
             raise InputError(
                 f"the background of {self.rule} repeats every {cycle} generations, "
                 f"so the period must be a multiple of {cycle}, not {self.period}"
+            )
+        if self.strict and self.topology.is_torus and self.parsed_rule.backgrounds != (DEAD,):
+            raise InputError(
+                f"on a torus, empty space does not stay empty in {self.rule}, so no part of a "
+                "pattern can be taken on its own; drop --strict"
             )
         _ = self.conditions
 

@@ -134,6 +134,7 @@ class Task(NamedTuple):
     wanted: int = 1  # stop after this many models
     units: tuple[int, ...] = ()  # literals that hold from now on, in every task of this job
     preemption: Preemption | None = None
+    blocking: tuple[tuple[int, ...], ...] = ()  # clauses against models that are not wanted
 
     @property
     def name(self) -> str:

@@ -7,10 +7,11 @@ import os
 from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from satlife.errors import InputError, quoted
 from satlife.query import BaseQuery, Settings
+from satlife.query.checks import one_of
 from satlife.search.goal import Goal
 from satlife.search.request import Item, Request
 from satlife.search.session import Session, check, resumed
@@ -30,12 +31,22 @@ def find(query: BaseQuery, settings: Settings | None = None) -> Answer | None:
 
 
 def find_all(
-    query: BaseQuery, settings: Settings | None = None, *, placements: bool | None = None
+    query: BaseQuery,
+    settings: Settings | None = None,
+    *,
+    placements: bool | None = None,
+    distinct: Literal["rotor"] | None = None,
 ) -> Generator[Answer, None, None]:
     """Each object once, or each placement; by default placements only where position matters.
+    With `distinct="rotor"`, one oscillator for each rotor.
 
     The search advances only as answers are taken. If it ends without raising, the list is complete.
     """
+    if distinct is not None:
+        one_of("distinct", distinct, ("rotor",))
+        if placements:
+            raise InputError("a list cannot be both of placements and of distinct rotors")
+        return _answers(_request([query], settings, Goal.ROTORS))
     if placements is None:
         placements = isinstance(query, BaseQuery) and query.position_matters
     return _answers(_request([query], settings, Goal.PLACEMENTS if placements else Goal.OBJECTS))

@@ -12,12 +12,13 @@ class Goal(Enum):
     FIRST = "first"
     OBJECTS = "objects"
     PLACEMENTS = "placements"
+    ROTORS = "rotors"
     MINIMIZE = "minimize"
     MAXIMIZE = "maximize"
 
     @property
     def lists(self) -> bool:
-        return self in (Goal.OBJECTS, Goal.PLACEMENTS)
+        return self in (Goal.OBJECTS, Goal.PLACEMENTS, Goal.ROTORS)
 
     @property
     def optimises(self) -> bool:

@@ -93,6 +93,9 @@ class Search:
         while all(s.is_open() for s in self._strategies):
             if self._has_enough() or not self._tighten():
                 return
+            if blocked := self._results.take_blocked():
+                for strategy in self._strategies:
+                    strategy.block(blocked)
             self._fill_slots()
             outcomes = self._deadline.wait(self._workers, tick)
             # A slot that has answered is no longer at work, even if the search stops first.

@@ -26,7 +26,12 @@ _UNFINISHED = ".part"
 _LONGEST_COMMENT = 60_000  # drat-trim gives up at 65,536 characters
 
 
-def check_provable(settings: Settings, goal: Goal) -> None:
+def check_provable(query: BaseQuery, settings: Settings, goal: Goal) -> None:
+    if query.strict:
+        raise InputError(
+            "--proof cannot cover --strict, which drops answers outside the formula; "
+            "a proof of none without --strict holds with it too"
+        )
     if goal.lists:
         raise InputError("--proof cannot prove a list complete; it is for none, or an optimum")
     if not (chosen := chosen_backend(settings)).proofs:

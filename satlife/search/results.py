@@ -7,11 +7,14 @@ from contextlib import suppress
 
 import numpy as np
 
+from satlife.encode.blocking import Blocked
 from satlife.errors import InputError
 from satlife.pattern import Cells
-from satlife.query import BaseQuery
+from satlife.query import BaseQuery, Query
 from satlife.search.goal import Goal
+from satlife.search.rotors import rotor_of
 from satlife.search.state.journal import Changes, Journal, packed, unpacked
+from satlife.search.strict import strict_among
 from satlife.verify import Answer, WrongAnswer, checked_partial, is_listed, object_key, verify
 from satlife.verify.partial import Draft, Partial
 
@@ -22,6 +25,7 @@ class Results:
     def __init__(self, query: BaseQuery, goal: Goal) -> None:
         self._query, self._goal = query, goal
         self._seen: set[bytes] = set()
+        self._blocked: list[Blocked] = []
         self.best: int | None = None
         self.best_answer: Answer | None = None
         self.partial: Partial | None = None  # the longest
@@ -29,7 +33,16 @@ class Results:
 
     def gather(self, cells: Cells) -> list[Answer]:
         """Raises WrongAnswer if any of `cells[answer, generation, y, x]` is no answer."""
-        return [answer for answer in verify(self._query, cells) if self._is_news(answer)]
+        answers = verify(self._query, cells)
+        if self._query.strict:
+            answers, blocked = strict_among(self._query, answers)
+            self._blocked += blocked
+        return [answer for answer in answers if self._is_news(answer)]
+
+    def take_blocked(self) -> list[Blocked]:
+        """What the answers since the last call have shown to hold nothing new."""
+        blocked, self._blocked = self._blocked, []
+        return blocked
 
     def recall(self, batches: Iterable[Cells]) -> Iterator[list[Answer]]:
         """The answers of earlier runs, verified again."""
@@ -67,14 +80,23 @@ class Results:
                 raise InputError(f"the state holds a wrong partial: {error}") from None
 
     def _is_news(self, answer: Answer) -> bool:
-        if self._goal is Goal.PLACEMENTS and not self.expects_repeats:
+        if self._goal is Goal.PLACEMENTS and not (self.expects_repeats or self._query.strict):
             return not self._seen or answer.phases.tobytes() not in self._seen
         if self._goal.lists:
-            known, by_place = len(self._seen), self._goal is Goal.PLACEMENTS
-            self._seen.add(answer.phases.tobytes() if by_place else object_key(self._query, answer))
+            known = len(self._seen)
+            self._seen.add(self._key(answer))
             return len(self._seen) > known and is_listed(self._query, answer)
         sign = {Goal.FIRST: 0, Goal.MINIMIZE: -1, Goal.MAXIMIZE: 1}[self._goal]
         if self.best is not None and sign * (answer.score - self.best) <= 0:
             return False
         self.best, self.best_answer = answer.score, answer
         return True
+
+    def _key(self, answer: Answer) -> bytes:
+        if self._goal is Goal.ROTORS:
+            assert isinstance(self._query, Query)
+            key, blocked = rotor_of(self._query, answer)
+            self._blocked.append(blocked)
+            return key
+        by_place = self._goal is Goal.PLACEMENTS
+        return answer.phases.tobytes() if by_place else object_key(self._query, answer)

@@ -13,6 +13,7 @@ from satlife.query.settings import Progress, Settings
 from satlife.sat.deadline import Deadline, timed
 from satlife.sat.solvers.backends import BACKENDS
 from satlife.sat.workers.local import Pool, Workers
+from satlife.search.goal import Goal
 from satlife.search.plan import check_request, job_count
 from satlife.search.request import Request
 
@@ -133,10 +134,14 @@ def check(request: Request) -> None:
         if item.query is not None:
             item.query.check_goal(request.goal.value)
             check_request(item.query, request.settings)
+            if request.goal is Goal.ROTORS:
+                from satlife.search.rotors import check_has_rotors
+
+                check_has_rotors(item.query)
             if (directory := request.proof_directory(index)) is not None:
                 from satlife.search.proof import check_directory, check_provable
 
-                check_provable(request.settings, request.goal)
+                check_provable(item.query, request.settings, request.goal)
                 check_directory(directory, item.query, request.goal)
 
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from satlife.encode.blocking import Blocked
 from satlife.encode.encoder import Encoding
 from satlife.pattern import Cells
 from satlife.query import BaseQuery, Settings
@@ -80,6 +81,9 @@ class Strategy(ABC):
 
     def start_from(self, best: Answer) -> None:  # noqa: B027
         """Called after `beat`, with the answer to beat."""
+
+    def block(self, blocked: Sequence[Blocked]) -> None:  # noqa: B027
+        """The results drop any further answer that has one of these, so this may be ignored."""
 
     def estimate(self) -> Estimate | None:
         """None if another strategy's is the one to show."""

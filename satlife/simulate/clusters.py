@@ -8,6 +8,7 @@ import numpy as np
 
 from satlife.pattern import ROW, Integers, SparsePattern
 from satlife.rules import Rule
+from satlife.simulate.groups import merged
 
 _LARGEST_EXACT_REACH = 10
 
@@ -44,13 +45,7 @@ def _roots(places: Integers, reach: int) -> Integers:
     wanted = places[:, None] + offsets
     found = np.minimum(places.searchsorted(wanted), len(places) - 1)
     linked = places[found] == wanted
-    starts, ends = linked.nonzero()[0], found[linked]
-    roots = np.arange(len(places))
-    while not np.array_equal(one := roots[starts], other := roots[ends]):
-        np.minimum.at(roots, np.maximum(one, other), np.minimum(one, other))
-        while not np.array_equal(higher := roots[roots], roots):
-            roots = higher
-    return roots
+    return merged(np.arange(len(places)), linked.nonzero()[0], found[linked])
 
 
 def joined(parts: Sequence[SparsePattern]) -> SparsePattern:

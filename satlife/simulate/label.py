@@ -125,3 +125,10 @@ def describe(fields: Mapping[str, Any]) -> str:
     if fields["apgcode"]:
         words.append(fields["apgcode"])
     return ", ".join(words)
+
+
+def caption(fields: Mapping[str, Any], population: int) -> str:
+    """The line that stands beside an answer of any kind of query."""
+    name = describe(fields) if "period" in fields else fields["kind"]
+    box = ", box {} x {}".format(*fields["box"]) if "box" in fields else ""
+    return f"{name}, population {population}{box}" + ", composite" * fields.get("composite", False)

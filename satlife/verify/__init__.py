@@ -10,6 +10,7 @@ from satlife.query import BaseQuery
 from satlife.query.kinds import part_of
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange
+from satlife.simulate.parts import Course, are_composite
 from satlife.verify.answer import Answer, WrongAnswer, require
 from satlife.verify.partial import Draft, Partial
 from satlife.verify.unknown import Steps, rules_of_history
@@ -19,6 +20,7 @@ __all__ = [
     "Partial",
     "WrongAnswer",
     "checked_partial",
+    "course_of",
     "is_listed",
     "labels",
     "object_key",
@@ -37,6 +39,9 @@ class Verifier(Protocol):
 
     def labels(self, query: Any, answers: list[Answer]) -> list[dict[str, Any]]:
         """What is printed beside each answer: at least its `kind`."""
+
+    def course(self, query: Any) -> Course | None:
+        """How its answers' phases repeat. Needed only if they can be composite."""
 
     def object_key(self, query: Any, answer: Answer) -> bytes:
         """Equal for two answers that are one object."""
@@ -57,8 +62,12 @@ def verify(query: BaseQuery, cells: Cells) -> list[Answer]:
     """An Answer for each of `cells[answer, generation, y, x]`, or WrongAnswer with the fault."""
     rule = query.parsed_rule
     if isinstance(rule, RuleRange):
-        return [_verify_in_range(query, history[None], rule) for history in cells]
-    return _verifier(query).verify(query, cells, rule)
+        answers = [_verify_in_range(query, history[None], rule) for history in cells]
+    else:
+        answers = _verifier(query).verify(query, cells, rule)
+    for answer in answers:
+        object.__setattr__(answer, "query", query)
+    return answers
 
 
 def _verify_in_range(query: BaseQuery, cells: Cells, rules: RuleRange) -> Answer:
@@ -81,7 +90,17 @@ def is_listed(query: BaseQuery, answer: Answer) -> bool:
 
 
 def labels(query: BaseQuery, answers: list[Answer]) -> list[dict[str, Any]]:
-    return _verifier(query).labels(query, answers)
+    names = _verifier(query).labels(query, answers)
+    if (course := course_of(query)) is None:
+        return names
+    phases = (answer.phases for answer in answers)
+    composite = [False] * len(answers) if query.strict else are_composite(phases, course)
+    return [{**name, "composite": flag} for name, flag in zip(names, composite, strict=True)]
+
+
+def course_of(query: BaseQuery) -> Course | None:
+    verifier = _verifier(query)
+    return verifier.course(query) if hasattr(verifier, "course") else None
 
 
 def object_key(query: BaseQuery, answer: Answer) -> bytes:

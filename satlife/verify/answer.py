@@ -11,6 +11,7 @@ from satlife.errors import SolverError
 from satlife.formats.rle import write_rle
 from satlife.pattern import Cells, Pattern, counted_state
 from satlife.query import BaseQuery
+from satlife.simulate.label import caption
 
 
 class WrongAnswer(SolverError):
@@ -33,6 +34,7 @@ class Answer:
     rule_range: tuple[str, str] | None = field(default=None, kw_only=True)
     tile: tuple[Pattern, ...] = field(default=(), kw_only=True, repr=False)  # if it was unknown
     area: int | None = field(default=None, kw_only=True)  # where the box is to be small
+    query: BaseQuery | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     @property
     def score(self) -> int:
@@ -42,6 +44,20 @@ class Answer:
     @property
     def rle(self) -> str:
         return write_rle(self.pattern)
+
+    @property
+    def label(self) -> str:
+        """The line that the command prints beside it."""
+        from satlife.verify import labels
+
+        fields = labels(self.query, [self])[0] if self.query else {"kind": "pattern"}
+        return caption(fields, self.population)
+
+    def _repr_svg_(self) -> str:
+        """What a notebook shows."""
+        from satlife.graphics import svg_picture
+
+        return svg_picture(self.pattern.cells, self.pattern.rule.states, self.label)
 
 
 def require(holds: object, fault: str) -> None:

@@ -12,8 +12,10 @@ from satlife.geometry import Transform
 from satlife.pattern import Cells, Integers, Pattern, canonical_form, transformed
 from satlife.query import Query
 from satlife.rules import Rule
+from satlife.rules.unknown import RuleRange
 from satlife.simulate import label
 from satlife.simulate.dense import inner, step_interior
+from satlife.simulate.parts import Course
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.conditions import check_conditions
 from satlife.verify.partial import UNKNOWN, Draft, Partial, obeys_rule
@@ -73,6 +75,14 @@ def labels(query: Query, answers: list[Answer]) -> list[label.Fields]:
     if answers[0].rule_range:
         return [label.label(answer.phases, answer.pattern.rule) for answer in answers]
     return label.labels([answer.phases for answer in answers], answers[0].pattern.rule)
+
+
+def course(query: Query) -> Course | None:
+    rule = query.parsed_rule
+    if query.backgrounds != rule.backgrounds:
+        return None  # a torus with B0, where a part would not be alone for long
+    rules = rule.ends if isinstance(rule, RuleRange) else (rule,)
+    return Course(rules, query.backgrounds, query.repeat, query.topology)
 
 
 def object_key(query: Query, answer: Answer) -> bytes:

@@ -19,16 +19,17 @@ BOUNDS = "min_population=0, max_population=None, population_generation=None, rul
 # Programs rely on these. Add to them freely; change or remove nothing.
 SIGNATURES = {
     "find": "query, settings=None",
-    "find_all": "query, settings=None, *, placements=None",
+    "find_all": "query, settings=None, *, placements=None, distinct=None",
     "optimize": "query, settings=None, *, maximize=False",
     "sweep": "queries, settings=None, *, timeout_each=None",
     "resume": "state, settings=None",
     "complete_query": "drawing, period=None, dx=0, dy=0, *, margin=0, rule=None, **fields",
     "stator_query": "oscillator, *, margin=None, rule=None, **fields",
+    "read": "source, *, rule=None",
     "why_none": "query, seconds=1.2",
     "Query": f"width, height, period=1, dx=0, dy=0, *, {BOUNDS}, symmetry='C1', transform='Id', "
     "diagonal_width=0, known=(), subperiods=False, skip_subsymmetry=False, wrap='', "
-    "constraints=()",
+    "constraints=(), strict=False",
     "GridQuery": f"cells, *, {BOUNDS}, background=None, symmetries=(), asymmetries=(), differ=(), "
     "populations=(), max_change=None, max_growth=None, max_decay=None, constraints=()",
     "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead', "
@@ -39,9 +40,10 @@ SIGNATURES = {
     "depth=None, state=None, proof=None, scheduler=None, on_progress=None",
 }
 MEMBERS = {
-    "Answer": {"pattern", "population", "rle", "later", "rule_range", "phases"},
+    "Answer": {"pattern", "population", "rle", "later", "rule_range", "phases", "label", "query"},
     "BaseQuery": {"rule", "min_population", "max_population", "population_generation"},
     "Core": {"cells", "constraints", "minimal"},
+    "Gallery": {"rle", "save"},
     "Rule": {"name", "states"},
     "Progress": {"seconds", "fraction", "seconds_left", "partial"},
     "Partial": {"pattern", "rows", "rle"},

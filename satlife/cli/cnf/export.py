@@ -57,6 +57,11 @@ def _export(
 
     if as_json and output in (None, "-"):
         raise InputError("--json and the CNF both need standard output; give --output FILE")
+    if parsed.query.strict:
+        raise InputError(
+            "a CNF file cannot say --strict, which drops answers outside the formula; "
+            "export without it, and `decode` tells whether the answer is composite"
+        )
     refuse_overwriting(output, parsed.files)
     settings = settings_for(goals.goal_for(parsed), parsed.settings(coding))
     encoding = encode(parsed.query, settings)

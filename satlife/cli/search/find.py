@@ -12,6 +12,7 @@ from satlife.cli.options import (
     KnownCells,
     Omitted,
     ParsedQuery,
+    Strict,
     Subperiods,
     SymmetryName,
     TransformName,
@@ -55,6 +56,7 @@ def _read(
     skip_subsymmetry: Annotated[
         bool, option("Pattern", "-S", "--skip-subsym", help="Skip patterns with more symmetry.")
     ] = False,
+    strict: Strict = False,
     known: KnownCells = None,
     omitted: Omitted = None,
     constraints: Constraints = None,
@@ -103,6 +105,7 @@ def _read(
         transform=transform,
         diagonal_width=diagonal_width,
         wrap=wrap,
+        strict=strict or None,
         subperiods=subperiods or None,
         skip_subsymmetry=skip_subsymmetry or None,
     )

@@ -9,7 +9,7 @@ from satlife.cli.report import Exit, json_line, note, summarise
 from satlife.formats.rle import write_rle
 from satlife.query import BaseQuery, Progress
 from satlife.search.goal import Goal
-from satlife.simulate.label import describe
+from satlife.simulate.label import caption
 from satlife.verify import Answer, Partial, labels
 from satlife.view.picture import text_picture
 from satlife.view.progress import ProgressLine
@@ -106,18 +106,17 @@ class Printer:
         if self._pictures:
             plain = not sys.stderr.encoding.lower().startswith("utf")
             note("\n" * bool(self.count) + text_picture(answer.pattern, ascii_only=plain))
-        name = describe(label) if "period" in label else label["kind"]
-        box = ", box {} x {}".format(*label["box"]) if "box" in label else ""
-        note(f"{name}, population {answer.population}{box}")
+        note(caption(label, answer.population))
 
     def _last_words(self, outcome: Exit) -> str:
-        noun = "placement" if self._goal is Goal.PLACEMENTS else "object"
+        noun = self._goal.value.removesuffix("s") if self._goal.lists else "object"
         listed = f"{self.count:,} {noun}{'s' * (self.count != 1)}"
         measure = self._query.measure
         extreme = "greatest" if self._goal is Goal.MAXIMIZE else "least"
         if outcome is Exit.NONE:
             reason = self._reason
-            return f"None: {reason}." if reason else "None: it is proved that there is no answer."
+            proved = f"it is proved that there is no {'strict ' * self._query.strict}answer"
+            return f"None: {reason or proved}."
         if outcome is Exit.FOUND:
             if self._goal.optimises:
                 return f"The {extreme} {measure} is {self._best}{self._query.scope}."

@@ -6,6 +6,7 @@ when the solver refutes it; all others are handed back.
 
 from __future__ import annotations
 
+from collections import deque
 from itertools import takewhile
 
 from satlife import tuning
@@ -23,15 +24,20 @@ class Explorer:
         backend = BACKENDS.get(job.config.solver)
         self._incremental = backend is not None and backend.incremental
         self._engine: Engine | None = None
+        self._blocking: deque[tuple[int, ...]] = deque(maxlen=tuning.MOST_BLOCKING)
 
     def run(self, task: Task) -> Outcome:
-        effort = 0
+        effort, blocking = 0, task.blocking
+        self._blocking += blocking
         if self._engine is None:
             self._engine = start_engine(self._job, self._scratch)
             self._guard = self._job.clauses.variable_count
             self._blocked = self._conflicts = 0
             self._units: set[int] = set()
             effort += 4 * self._job.clauses.clause_count
+            blocking = tuple(self._blocking)
+        for clause in blocking:
+            self._engine.add(list(clause))
         for literal in task.units:
             if literal not in self._units:
                 self._units.add(literal)

@@ -8,6 +8,7 @@ from itertools import product
 from satlife import tuning
 from satlife.encode.encoder import Encoding
 from satlife.sat.tasks import Clauses, Cube, Job, Outcome, SolverConfig, Task
+from satlife.search.cubes.blocking import Blocking
 from satlife.search.cubes.budget import task_budget
 from satlife.search.cubes.forecast import Forecast
 from satlife.search.cubes.frontier import Frontier
@@ -59,11 +60,13 @@ class Conquest:
         is_new = slot == 1 and slot not in self._lanes and self._incremental and bool(self.frontier)
         return is_new and self.encoding.formula.clause_count in tuning.PRELOADED_CLAUSES
 
-    def start(self, slot: int, wanted: int) -> None:
+    def start(self, slot: int, wanted: int, blocking: Blocking | None = None) -> None:
         """Submit a task that stops at so many models."""
         lane = self._lanes[slot] = self._next_lane(slot)
         job = self._job(lane)
-        self._workers.submit(slot, job, self._task(lane, job.config, wanted))
+        task = self._task(lane, job.config, wanted)
+        news = blocking.news_for(slot, job) if blocking else ()
+        self._workers.submit(slot, job, task._replace(blocking=news))
 
     def running(self, slot: int) -> list[Cube]:
         return self.frontier.running(self._lanes[slot])

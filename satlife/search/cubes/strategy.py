@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from satlife import tuning
+from collections.abc import Sequence
+
+from satlife.encode.blocking import Blocked
 from satlife.encode.encoder import Encoding, encode
 from satlife.encode.population import Objective
 from satlife.sat.tasks import Outcome
+from satlife.search.cubes.blocking import Blocking
 from satlife.search.cubes.conquest import Conquest, first_cubes
 from satlife.search.cubes.fingerprint import encode_as_begun, fingerprint
 from satlife.search.cubes.frontier import as_items, from_items
@@ -23,6 +26,8 @@ class CubeAndConquer(Strategy):
         self._objective: Objective | None = None
         fresh = as_items(first_cubes(context, encoding))
         items = journal.begin(self.key, lambda: fingerprint(encoding), fresh)
+        # After the fingerprint: what this adds to the formula rules out nothing by itself.
+        self._blocking = Blocking(query, self._goal, encoding)
         self._conquest = Conquest(context, encoding, from_items(items))
         self._open_at_start = 1 - journal.earlier_fraction()
 
@@ -41,7 +46,8 @@ class CubeAndConquer(Strategy):
 
     def start(self, slot: int) -> bool:
         if has_work := self._conquest.has_work(slot):
-            self._conquest.start(slot, tuning.MODELS_PER_TASK if self._goal.lists else 1)
+            wanted = self._blocking.models_per_task if self._goal.lists else 1
+            self._conquest.start(slot, wanted, self._blocking)
         return has_work
 
     def settle(self, slot: int, outcome: Outcome) -> Settled:
@@ -64,6 +70,9 @@ class CubeAndConquer(Strategy):
             return
         self._objective = Objective(self._goal is Goal.MAXIMIZE, best)
         self._conquest.renew(encode(self._query, self._settings, self._objective, self._check_time))
+
+    def block(self, blocked: Sequence[Blocked]) -> None:
+        self._blocking.learn(blocked)
 
     def close(self) -> None:
         self._conquest.close()

@@ -17,7 +17,7 @@ from satlife.verify import Answer, WrongAnswer, verify
 # A query that uses any other field, such as known cells, is never taken to be none unsearched.
 _UNDERSTOOD = {
     *("width", "height", "period", "dx", "dy", "rule", "symmetry", "transform", "diagonal_width"),
-    *("subperiods", "skip_subsymmetry"),
+    *("subperiods", "skip_subsymmetry", "strict"),
     *("min_population", "max_population", "population_generation"),
 }
 
@@ -39,6 +39,8 @@ def family(query: Query) -> object:
 
 def carried_over(answer: Answer, source: Query, target: Query) -> Answer | None:
     """The answer of `source` moved into `target`, if the verifier accepts it there."""
+    if target.strict > source.strict:
+        return None
     for motion in _embeddings(source, target):
         y, x = np.indices((source.height, source.width))
         x, y = motion(x, y)
@@ -55,6 +57,7 @@ def is_special_case(narrow: Query, wide: Query) -> bool:
     equally_symmetric = len(narrow.group.elements) == len(wide.group.elements)
     return (
         narrow.subperiods <= wide.subperiods
+        and narrow.strict >= wide.strict
         and (not wide.skip_subsymmetry or (narrow.skip_subsymmetry and equally_symmetric))
         and narrow.population_generation == wide.population_generation
         and narrow.min_population >= wide.min_population
