@@ -15,7 +15,7 @@ from typing import Any
 from satlife.cli.report import Exit
 
 # A search looks at the clock itself. The alarm is for whatever else takes long.
-_SECONDS_OF_GRACE = 0.3
+_SECONDS_OF_GRACE = 0.5
 _LONGEST_ALARM = 1e8
 
 

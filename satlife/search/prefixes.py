@@ -29,6 +29,10 @@ class Prefixes(Strategy):
     def __init__(self, context: Context, encoding: Encoding) -> None:
         self._workers, self._encoding = context.workers, encoding
         self._config = solver_config(context.settings, encoding.ordered)
+        sorting = tuning.PARTIALS_AFTER_PER_CLAUSE * encoding.formula.clause_count
+        # A search that will soon be stopped needs its partial sooner.
+        soon = (context.settings.timeout or inf) * tuning.SECOND / 16
+        self._after = min(max(tuning.PARTIALS_AFTER, sorting), soon)
         self._job: PrefixJob | None = None
         self._home: int | None = None  # where its solver lives
         self._pace, self._solved, self._is_running = Pace(), 0, False
@@ -40,9 +44,8 @@ class Prefixes(Strategy):
     def claim(self, others: Sequence[Strategy]) -> float:
         if self._is_running or not self._may_deepen:
             return 0
-        theirs, clauses = sum(other.effort for other in others), self._encoding.formula.clause_count
-        has_begun = theirs > max(tuning.PARTIALS_AFTER, tuning.PARTIALS_AFTER_PER_CLAUSE * clauses)
-        return inf if has_begun and self.effort < tuning.PARTIALS_SHARE * theirs else 0
+        theirs = sum(other.effort for other in others)
+        return inf if theirs > self._after and self.effort < tuning.PARTIALS_SHARE * theirs else 0
 
     def start(self, slot: int) -> bool:
         if self._job is None:

@@ -14,6 +14,7 @@ from processes import children_of, is_gone, wait_until
 from searches import answers, cli, cli_json, parse, start
 
 from satlife import Settings, SolverError
+from satlife.sat.solvers.prefix import PrefixJob, PrefixTask
 from satlife.sat.tasks import Clauses, Job, SolverConfig, Task
 from satlife.sat.workers import dask_link
 from satlife.sat.workers.cluster import Cluster
@@ -82,6 +83,14 @@ def test_each_goal_gives_what_one_machine_gives(cluster, pool):
     assert answers(cluster, parse("6 6 2"), Goal.MINIMIZE)[-1].population == 3
     ours, local = (answers(w, parse("5 5"), Goal.PLACEMENTS) for w in (cluster, pool))
     assert sorted(a.rle for a in ours) == sorted(a.rle for a in local)
+
+
+def test_a_job_of_another_kind_runs_there_too(cluster):
+    parts = unit_job(1).clauses, unit_job(-1).clauses
+    job = PrefixJob("prefixes", parts, SolverConfig("minisat22"), 1)
+    cluster.submit(cluster.slots()[0], job, PrefixTask(0, 100))
+    (outcome,) = outcomes_of(cluster, 1).values()
+    assert (outcome.models, outcome.report) == ([b"\1"], (1, False))
 
 
 def test_the_formula_travels_once_to_each_worker(cluster, monkeypatch):

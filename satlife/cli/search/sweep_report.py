@@ -162,8 +162,13 @@ class SweepReport:
         if whole > _LARGEST_WHOLE_TABLE:
             rows = {key: row for key, row in rows.items() if {*row.values()} - _OPEN}
             columns = [c for c in columns if {row[c] for row in rows.values()} - _OPEN]
-        header = [*(axis.replace("_", " ") for axis in down), *columns]
-        table = text_table(header, ([*key, *map(row.get, columns)] for key, row in rows.items()))
+        widths = {c: max(len(c), *(len(row[c]) for row in rows.values())) for c in columns}
+
+        def joined(row: dict[str, str]) -> str:  # thousands of separate cells would take seconds
+            return "  ".join(row[c].ljust(width) for c, width in widths.items())
+
+        header = [*(axis.replace("_", " ") for axis in down), joined({c: c for c in columns})]
+        table = text_table(header, ([*key, joined(row)] for key, row in rows.items()))
         if len(rows) * len(columns) < whole:
             table += "\nRows and columns in which nothing is decided are left out."
         implied = any(verdict.implied_by is not None for verdict in self._sweep.verdicts)
