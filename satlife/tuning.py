@@ -127,3 +127,20 @@ PARTIALS_AFTER, PARTIALS_AFTER_PER_CLAUSE = SECOND // 4, 20
 MOST_ADDED = 120
 # A tile is this many cells or ranges wide: its border is wasted, but so is its empty space.
 TILE_SIDE, TILE_RANGES = 32, 6
+
+# The look-ahead.
+
+LOOKAHEAD_AFTER = SECOND // 20  # about what it costs a worker to load it
+COMPILE_AFTER = 2 * SECOND  # compiling takes several seconds of a core, so quick searches never do
+TRY_AGAIN = SECOND // 2  # a worker that has no compiled code yet is asked so often
+SAT_SHARE = 1 / 32  # the others' effort over its own, if nearly every ship it finds is an answer
+LONG_ROW_SEARCH = 1000  # with this many seconds left, they get as much as it does
+SPARE_CLAIM = 0.5  # when the others are due, it takes only the slots that they cannot use
+FIRST_SPLIT = SECOND // 1000  # idle workers wait for the cubes of so short a task
+PATHS_PER_TASK = 512  # each way: the search spends some microseconds on every one
+STAGE_ROWS = 12  # most partials have died by then, so few cross into the next stage
+STAGE_BIAS = 2  # stage n gets 1 / n**2 of the first one's effort: all the later ones, 0.64 of it
+FRONTIER_MEMORY = 0.05  # the share of --max-memory for the rows of open cubes
+MOST_FRONTIER_BYTES = 8 << 20  # more would slow a state down
+WORTH_REMEMBERING = 256  # nodes: a smaller tree costs less to walk again than a trip to memory
+FEWEST_STATES, NODES_PER_STATE = 1 << 12, 256  # the table grows with the work: new pages are slow

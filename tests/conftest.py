@@ -1,8 +1,22 @@
+import os
 import signal
+import time
+from pathlib import Path
 
 import pytest
 
 from satlife.sat.workers.local import Pool
+
+# The compiled code is kept from run to run, and out of the home folder.
+os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parents[1] / ".satlife_cache")
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    from satlife.search.lookahead.native import LOADER
+
+    while LOADER.kernel(True) is None:
+        time.sleep(0.1)
 
 
 @pytest.fixture(scope="session")

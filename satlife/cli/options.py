@@ -229,8 +229,16 @@ def solver_options(
         option("Solving", "-j", "--jobs", metavar="N", help="Cores to use; by default all."),
     ] = None,
     timeout: Timeout = None,
+    no_lookahead: Annotated[
+        bool, option("Solving", "--no-lookahead", help="Use no compiled code: SAT alone.")
+    ] = False,
+    max_memory: Annotated[
+        str | None,
+        option("Solving", metavar="SIZE", help="For the look-ahead, as in 4G; by default half."),
+    ] = None,
 ) -> Fields:
-    return given(solver=solver, jobs=jobs, timeout=timeout)
+    fields = given(solver=solver, jobs=jobs, timeout=timeout, max_memory=max_memory)
+    return fields | ({"lookahead": False} if no_lookahead else {})
 
 
 def goal_options(

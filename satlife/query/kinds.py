@@ -17,7 +17,10 @@ from satlife.query.constraints.reading import Constraint
 # sweep:    a module with the functions of search.sweep.table.Relations, if results imply others
 # partials: (context, encoding) -> Strategy, which looks for partial results beside the cubes
 # strategies: (context) -> list[Strategy], in place of cubes and the portfolio
-Part = Literal["query", "lower", "verifier", "ladders", "sweep", "partials", "strategies"]
+# lookahead: (query, settings, goal) -> search.lookahead.fit.Fit
+Part = Literal[
+    "query", "lower", "verifier", "ladders", "sweep", "partials", "strategies", "lookahead"
+]
 
 # Names, not imports: most parts lie in higher layers, and a command loads only those that it uses.
 KINDS: dict[str, dict[Part, str]] = {
@@ -27,6 +30,7 @@ KINDS: dict[str, dict[Part, str]] = {
         "verifier": "satlife.verify.periodic",
         "ladders": "satlife.search.portfolio.tiles:periodic_ladders",
         "sweep": "satlife.search.sweep.implied",
+        "lookahead": "satlife.search.lookahead.boxes:BoxFit",
         "partials": "satlife.search.prefixes:Prefixes",
     },
     "stator": {
@@ -41,6 +45,7 @@ KINDS: dict[str, dict[Part, str]] = {
         "lower": "satlife.encode.ship.lowering:lower_ship",
         "verifier": "satlife.verify.ship",
         "strategies": "satlife.search.strip.strategy:strategies",
+        "lookahead": "satlife.search.lookahead.ships:ShipFit",
     },
     "grid": {
         "query": "satlife.query.grid:GridQuery",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
@@ -41,6 +42,8 @@ class Settings:
     timeout: float | None = None
     max_cells: int = MAX_CELLS
     depth: int | None = None
+    lookahead: bool = True
+    max_memory: int | str | None = None
     state: str | os.PathLike[str] | None = None
     proof: str | os.PathLike[str] | None = None
     scheduler: str | None = None
@@ -56,6 +59,8 @@ class Settings:
         }
         if self.depth is not None:
             tidy["depth"] = whole_number("the depth", self.depth, 1)
+        if self.max_memory is not None:
+            tidy["max_memory"] = _bytes(self.max_memory)
         if self.choose is not None:
             tidy["choose"] = one_of("first state", self.choose, get_args(Choice))
         if self.branching is not None:
@@ -85,3 +90,14 @@ class Settings:
                 f"and the limit is {self.max_cells:,}. Shrink it, or raise --max-cells "
                 f"(allow about 10 kB of memory a cell){why and f'. {why}'}"
             )
+
+
+def _bytes(size: object) -> int:
+    """From a number of bytes, or text such as 500M or 1.5 GB."""
+    parts = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) *(?:([KMGT])I?)?B?", str(size).strip().upper())
+    count = int(float(parts[1]) * 1024 ** " KMGT".index(parts[2] or " ")) if parts else 0
+    if count < 1 << 20:
+        raise InputError(
+            f"the limit on memory must be at least 1M, written like 500M or 4G, not {quoted(size)}"
+        )
+    return count

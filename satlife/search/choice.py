@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from satlife.query.kinds import part_of
 from satlife.search.cubes.strategy import CubeAndConquer
+from satlife.search.lookahead.choice import fit_for
+from satlife.search.lookahead.fit import Unsuited
 from satlife.search.portfolio.strategy import Portfolio
 from satlife.search.strategy import Context, Strategy
 
 
 def choose_strategies(context: Context) -> list[Strategy]:
     """At least one is complete, and the first solves by SAT alone."""
-    if own := part_of(context.query, "strategies"):
-        return list(own(context))
-    return sat_strategies(context)
+    chosen = list((part_of(context.query, "strategies") or sat_strategies)(context))
+    with suppress(Unsuited):
+        fit = fit_for(context.query, context.settings, context.goal, len(context.workers.slots()))
+
+        from satlife.search.lookahead.strategy import LookAhead
+
+        chosen.append(LookAhead(context, fit))
+    return chosen
 
 
 def sat_strategies(context: Context) -> list[Strategy]:

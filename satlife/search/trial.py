@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
+from satlife import tuning
 from satlife.errors import InputError, SearchTimeout, SolverError
 from satlife.query import BaseQuery, Settings
 from satlife.sat.cnf.dimacs import CnfFile
 from satlife.sat.deadline import Deadline
-from satlife.sat.tasks import Clauses, Job, Outcome, SolverConfig, Task
+from satlife.sat.tasks import AnyJob, AnyTask, Clauses, Job, Outcome, SolverConfig, Task
 from satlife.sat.workers.local import Pool
 from satlife.search.goal import Goal
+from satlife.search.lookahead.choice import fit_for, memory_each
+from satlife.search.lookahead.fit import Unsuited
+from satlife.search.lookahead.runner import RowJob, RowTask
 from satlife.search.loop import Search
 from satlife.search.plan import solver_config
 
@@ -45,6 +50,19 @@ def run_trial(
             return Trial("timeout", deadline.elapsed())
         except SolverError as error:
             return Trial("error", deadline.elapsed(), error=str(error))
+
+
+def prepare_lookahead(query: BaseQuery, settings: Settings, goal: Goal) -> None:
+    """Have it compiled, so that its trials time the look-ahead and not the solver beside it."""
+    try:
+        job = RowJob("ready", fit_for(query, settings, goal, 1).problem, memory_each(settings, 1))
+    except Unsuited as reason:
+        raise InputError(f"the look-ahead cannot be compared on this query: {reason}") from None
+    with Pool(1) as pool:
+        while (report := _solve(pool, job, Deadline(None), RowTask()).report) is None:
+            time.sleep(tuning.TICK)
+    if isinstance(report, str):
+        raise SolverError(f"the look-ahead failed: {report}")
 
 
 def _on_query(
@@ -81,8 +99,8 @@ def _on_file(cnf: CnfFile, settings: Settings, pool: Pool, deadline: Deadline) -
     return Trial(status, deadline.elapsed(), outcome.conflicts, outcome.peak_memory)
 
 
-def _solve(pool: Pool, job: Job, deadline: Deadline) -> Outcome:
-    pool.submit(0, job, Task())
+def _solve(pool: Pool, job: AnyJob, deadline: Deadline, task: AnyTask | None = None) -> Outcome:
+    pool.submit(0, job, task or Task())
     while not (outcomes := deadline.wait(pool, 0.2)):
         pass
     return outcomes[0][1]

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
-from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +72,7 @@ class Windows(Strategy):
         is_due = self._side <= tuning.WINDOW_BEFORE_PROOF or self.effort < sum(
             o.effort for o in others
         )
-        return inf if self._best and is_due else 0
+        return 2 if self._best and is_due else 0
 
     def start(self, slot: int) -> bool:
         while self._best and self._waiting:

@@ -34,6 +34,7 @@ from satlife.search.plan import check_request, chosen_backend
 from satlife.view.progress import ProgressLine
 
 _COLUMNS = "solver", "encoding", "breaking", "seed", "status", "result", "seconds", "conflicts"
+_LOOKAHEAD = "lookahead"  # in the place of a solver
 _BREAKING = {"on": [True], "off": [False], "both": [True, False]}
 
 
@@ -54,7 +55,13 @@ def _compare(
     branching: Fields,
     solvers: Annotated[
         list[str] | None,
-        option("Comparison", "--solvers", "--solver", metavar="A,B", help="By default all."),
+        option(
+            "Comparison",
+            "--solvers",
+            "--solver",
+            metavar="A,B",
+            help="By default all. Also: lookahead.",
+        ),
     ] = None,
     encodings: Annotated[
         list[str] | None, option("Comparison", metavar="A,B", help="Any of sums, direct and tree.")
@@ -79,7 +86,7 @@ def _compare(
 
     The query is that of `find`, or else begins with `grid` or `parent`.
     """
-    from satlife.search.trial import run_trial
+    from satlife.search.trial import prepare_lookahead, run_trial
 
     check_formats(as_json, as_csv)
     if goals.limit:
@@ -95,6 +102,10 @@ def _compare(
     else:
         subject, base, goal = parsed, Settings(timeout=timeout, **branching), Goal.FIRST
     plans = list(_plans(base, solvers, encodings, breaking, repeat))
+    if chosen := next((plan for plan in plans if plan.solver is None), None):
+        if not isinstance(parsed, ParsedQuery):
+            raise InputError("the look-ahead needs a query, not a CNF file")
+        prepare_lookahead(parsed.query, chosen, goal)
     if as_csv:
         print(csv_line((*_COLUMNS, "peak_memory")), end="")
     runs: list[Fields] = []
@@ -102,7 +113,9 @@ def _compare(
     clock = Deadline(None)
 
     def show_progress() -> None:
-        progress.update(clock.elapsed(), len(runs) / len(plans), None, quoted(plan.solver))
+        progress.update(
+            clock.elapsed(), len(runs) / len(plans), None, quoted(plan.solver or _LOOKAHEAD)
+        )
 
     try:
         for plan in plans:
@@ -110,7 +123,7 @@ def _compare(
             progress.clear()
             on_query = isinstance(parsed, ParsedQuery)
             run = {
-                "solver": plan.solver,
+                "solver": plan.solver or _LOOKAHEAD,
                 "encoding": plan.encoding if on_query else None,
                 "breaking": plan.breaking and goal is not Goal.PLACEMENTS if on_query else None,
                 "seed": plan.seed,
@@ -150,7 +163,7 @@ def _plans(
     ):
         varied: Fields = {"solver": solver, "encoding": encoding, "breaking": broken}
         plan = replace(base, **varied, seed=base.seed + run)
-        yield replace(plan, solver=chosen_backend(plan).name)
+        yield replace(plan, solver=None if solver == _LOOKAHEAD else chosen_backend(plan).name)
 
 
 def _table(runs: list[Fields]) -> str:

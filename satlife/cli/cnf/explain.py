@@ -26,6 +26,7 @@ def _explain(
     The query is that of `find`, or else begins with `grid` or `parent`.
     """
     from satlife.encode.encoder import encode
+    from satlife.search.lookahead.choice import why_chosen
 
     goal = goals.goal_for(parsed)
     settings = settings_for(goal, parsed.settings(solving))
@@ -33,6 +34,7 @@ def _explain(
     encoding = encode(parsed.query, settings)
     config = solver_config(settings, encoding.ordered)
     how = "ordered" if config.ordered else "native"
+    looks_ahead, why = why_chosen(parsed.query, settings, goal)
     formula, impossible = encoding.formula, parsed.query.impossible
     purposes = [
         (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
@@ -41,6 +43,7 @@ def _explain(
     if as_json:
         lines = [json_line("scan", order=encoding.scan.order, direction=str(encoding.scan))]
         lines += [json_line("solver", name=config.solver, branching=how)]
+        lines += [json_line("lookahead", on=looks_ahead, reason=why)]
         lines += [
             json_line("condition", name=n.name, on=n.on, reason=n.why) for n in encoding.notes
         ]
@@ -52,7 +55,8 @@ def _explain(
     if impossible:
         print(f"There is no answer: {impossible}.\n")
     print(f"Scan: {encoding.scan}\nEncoding: {encoding.method}")
-    print(f"Solver: {printable(config.solver)}, with {how} branching\n")
+    print(f"Solver: {printable(config.solver)}, with {how} branching")
+    print(f"Look-ahead: {'on' if looks_ahead else 'off'}, since {why}\n")
     conditions = [(n.name, "on" if n.on else "off", n.why) for n in encoding.notes]
     print(text_table(("Symmetry breaking", "", "Why"), conditions), end="\n\n")
     total = "total", formula.variable_count, formula.clause_count

@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from math import inf
 
 from satlife import tuning
 from satlife.encode.cellmap import CellMap
@@ -67,7 +66,7 @@ class Portfolio(Strategy):
         by_size = 2 ** min(self._cells_per_line - tuning.LONG_LINE, 0)
         most = min(tuning.MOST_SHARE * by_size + seconds / tuning.LONG_SEARCH, tuning.MOST_SHARE)
         share = max(min(by_forecast, most), by_size / 2, tuning.LEAST_SHARE)
-        return inf if self.effort + tuning.ENCODING_EFFORT < theirs * share else 0
+        return 2 if self.effort + tuning.ENCODING_EFFORT < theirs * share else 0
 
     def start(self, slot: int) -> bool:
         """Give the slot a turn of the line that has had least, if any is left."""

@@ -1,0 +1,1 @@
+"""A compiled search of narrow ships, a row at a time. See docs/lookahead.md."""

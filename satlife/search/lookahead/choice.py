@@ -1,0 +1,52 @@
+"""Whether a search gets the look-ahead."""
+
+from __future__ import annotations
+
+from satlife import tuning
+from satlife.query import BaseQuery, Settings
+from satlife.query.kinds import part_of
+from satlife.search.goal import Goal
+from satlife.search.lookahead.fit import Fit, Unsuited
+from satlife.search.lookahead.problem import default_memory
+from satlife.search.plan import job_count
+
+
+def fit_for(query: BaseQuery, settings: Settings, goal: Goal, slots: int) -> Fit:
+    """Raises Unsuited, with the reason, if SAT is to run alone."""
+    for option, is_given in (
+        ("--no-lookahead", not settings.lookahead),
+        ("--solver", settings.solver),
+        ("--branching", settings.branching),
+        ("--proof", settings.proof),
+    ):
+        if is_given:
+            raise Unsuited(f"{option} asks for SAT alone")
+    if not (kind := part_of(query, "lookahead")):
+        raise Unsuited("it is for `find` and `ship`")
+    fit: Fit = kind(query, settings, goal)
+    if (needed := fit.problem.table_bytes) > memory_each(settings, slots):
+        raise Unsuited(f"its tables may take {needed >> 20:,} MiB a worker, past --max-memory")
+    return fit
+
+
+def why_chosen(query: BaseQuery, settings: Settings, goal: Goal) -> tuple[bool, str]:
+    """Whether the search gets it, and the reason."""
+    try:
+        fit = fit_for(query, settings, goal, job_count(settings))
+    except Unsuited as reason:
+        return False, str(reason)
+    share = "nearly all" if fit.knows_all else "half"
+    return True, (
+        f"the ship flies along an axis, in rows of {fit.problem.width} free cells. "
+        f"It gets {share} of the work once the solvers have had a moment"
+    )
+
+
+def all_memory(settings: Settings) -> int:
+    return int(settings.max_memory or default_memory())
+
+
+def memory_each(settings: Settings, slots: int) -> int:
+    """The bytes for one worker. On a cluster the limit is for each."""
+    total = all_memory(settings) * (1 - tuning.FRONTIER_MEMORY)
+    return int(total / (1 if settings.scheduler else max(slots, 1)))

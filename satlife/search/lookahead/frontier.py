@@ -1,0 +1,82 @@
+"""The look-ahead's open cubes, in stages by length, and how much work they stand for."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from satlife import tuning
+
+
+class Frontier:
+    """A task works on cubes of one stage, and hands back the paths that reach the next.
+
+    The early stages get most of the effort, so short ships are found first, and no endless
+    partial holds the search up.
+    """
+
+    def __init__(self, stride: int, most: int) -> None:
+        self._stride, self._most = stride, most
+        self._stages: dict[int, list[bytes]] = defaultdict(list)
+        self._running: dict[int, tuple[int, list[bytes]]] = {}
+        self._spent: Counter[int] = Counter()
+        self._lengths: Counter[int] = Counter()  # of all open cubes, in bytes
+        self.visits: list[int] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._running or self.waiting)
+
+    def __iter__(self) -> Iterator[bytes]:
+        for cubes in (*self._stages.values(), *(cubes for _, cubes in self._running.values())):
+            yield from cubes
+
+    @property
+    def waiting(self) -> int:
+        return sum(map(len, self._stages.values()))
+
+    @property
+    def busy(self) -> int:
+        return len(self._running)
+
+    def add(self, cubes: Iterable[bytes]) -> None:
+        for cube in cubes:
+            self._stages[len(cube) // 2 // self._stride].append(cube)
+            self._lengths[len(cube)] += 1
+
+    def take(self, slot: int, slots: int) -> tuple[list[bytes], int]:
+        """Some cubes, the first to do last, and their horizon."""
+        assert slot not in self._running, "its cubes would be lost"
+        stages = [stage for stage, cubes in self._stages.items() if cubes]
+        stage = min(stages, key=lambda s: (self._spent[s] + 1) * (s + 1) ** tuning.STAGE_BIAS)
+        if sum(length * count for length, count in self._lengths.items()) > self._most:
+            stage = max(stages)  # depth first adds no more cubes than it must
+        cubes = self._stages[stage]
+        count = min(max(len(cubes) // slots, 1), tuning.PATHS_PER_TASK)
+        self._running[slot] = stage, cubes[-count:]
+        del cubes[-count:]
+        return self._running[slot][1], (stage + 1) * self._stride
+
+    def settle(self, slot: int, done: int = 0, effort: int = 0) -> list[bytes]:
+        """The last `done` of the slot's cubes are returned, and the others wait again."""
+        stage, cubes = self._running.pop(slot)
+        self._spent[stage] += effort
+        self._stages[stage] += cubes[: len(cubes) - done]
+        self._lengths.subtract(map(len, finished := cubes[len(cubes) - done :]))
+        return finished
+
+    def count(self, visits: list[int]) -> None:
+        self.visits = [*map(sum, zip_longest(self.visits, visits, fillvalue=0))]
+
+    def nodes_left(self) -> float:
+        """The paths walked so far are a sample of the tree: they tell how it branches at each
+        length, and so how large a cube of each length is."""
+        left, size, children = 0.0, 1.0, 0
+        for length in reversed(
+            range(max(len(self.visits), max(self._lengths, default=0) // 2 + 1))
+        ):
+            visits = self.visits[length] if length < len(self.visits) else 0
+            size = min(1 + size * (children / visits if visits else 1), 1e30)
+            left += size * self._lengths[2 * length]
+            children = visits + self._lengths[2 * length]
+        return left

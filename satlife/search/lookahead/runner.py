@@ -1,0 +1,144 @@
+"""The look-ahead's jobs and tasks, and what a worker does with them. It loads no numpy.
+
+A path is its rows, as 16-bit integers. A cube is all that can follow a path.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from contextlib import suppress
+from ctypes import addressof
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from satlife import tuning
+from satlife.errors import SolverError
+from satlife.sat.tasks import Outcome
+from satlife.search.lookahead.layout import BEGIN, BUILD, DONE, HORIZON, PAUSED, WALK
+from satlife.search.lookahead.memory import Memory
+from satlife.search.lookahead.problem import RowProblem, default_memory
+
+if TYPE_CHECKING:
+    from satlife.search.lookahead.native import Kernel
+
+
+class RowJob(NamedTuple):
+    key: str
+    problem: RowProblem
+    memory: int  # bytes, for one worker
+    name: str = "look-ahead"
+    bulk: None = None
+
+    def with_bulk(self, bulk: Any) -> RowJob:
+        return self
+
+    def runner(self, scratch: str) -> RowRunner:
+        return RowRunner(self)
+
+
+class RowTask(NamedTuple):
+    """With no cubes, the code is only loaded."""
+
+    cubes: Sequence[bytes] = ()  # the one to begin with is last
+    horizon: int = 1  # a path of this many rows is handed back
+    effort: int = 1
+    most: int | None = None  # the bound on population
+    any_ship: bool = False
+    number: int = 0
+    after: int = -1  # this slot's last task whose outcome was used, if that still counts
+    may_compile: bool = True
+
+    @property
+    def name(self) -> str:
+        return b"".join(self.cubes[-1:]).hex()
+
+
+class RowReport(NamedTuple):
+    """Each ship in the last `done` cubes is in `ships`, or in one of `cubes`.
+
+    With `any_ship`, that holds only for one ship, and for all of a slot's tasks together.
+    """
+
+    done: int
+    cubes: list[bytes]  # the one to go on with is last
+    ships: list[bytes]
+    visits: list[int]  # the paths of each length that were extended
+    longest: bytes  # the longest path, if this worker has met none as long before
+
+
+class RowRunner:
+    """Its outcome has a RowReport; or None while it compiles; or why it cannot work here."""
+
+    def __init__(self, job: RowJob) -> None:
+        self._job = job
+        self._memory: Memory | None = None
+        self._last = -1
+
+    def run(self, task: RowTask) -> Outcome:
+        from satlife.search.lookahead.native import LOADER
+
+        try:
+            if (kernel := LOADER.kernel(task.may_compile)) is None:
+                return Outcome([], [], 0, 0)
+            if self._memory is None:
+                self._memory = self._built(kernel)
+        except (SolverError, OSError, MemoryError) as error:
+            return Outcome([], [], 0, 0, str(error) or "out of memory")
+        before = self._memory.walk.effort
+        self._prepare(self._memory, task)
+        report = self._walk(self._memory, kernel, task)
+        return Outcome([], [], 0, (self._memory.walk.effort - before), report)
+
+    def _built(self, kernel: Kernel) -> Memory:
+        from satlife.sat.workers.local import available_cores
+
+        # On a cluster the search does not know this machine.
+        self._room = min(self._job.memory, default_memory() // available_cores())
+        self._room -= self._job.problem.table_bytes
+        if self._room < 0:
+            raise MemoryError("its tables would not fit a worker's memory")
+        memory = Memory(self._job.problem)
+        memory.walk.command, memory.walk.worth = BUILD, tuning.WORTH_REMEMBERING
+        kernel(addressof(memory.walk))
+        return memory
+
+    def _prepare(self, memory: Memory, task: RowTask) -> None:
+        walk = memory.walk
+        wanted = max(tuning.FEWEST_STATES, walk.nodes // tuning.NODES_PER_STATE)
+        slots = 1 << max(min(wanted, self._room // memory.state_bytes), 1).bit_length() - 1
+        # A state that is still open was left to a cube, which only a used outcome has handed back.
+        is_stale = walk.any_ship and (task.after != self._last or not task.any_ship)
+        if is_stale or slots >= 4 * walk.slots:
+            with suppress(OSError, MemoryError):
+                memory.forget(slots)
+        self._last, walk.any_ship = task.number, task.any_ship
+        walk.most = -1 if task.most is None else task.most
+        walk.horizon = walk.start + task.horizon - 1
+        walk.stop = walk.effort + task.effort
+        memory.reach(walk.horizon + 2)
+
+    def _walk(self, memory: Memory, kernel: Kernel, task: RowTask) -> RowReport:
+        walk, path, address = memory.walk, memory.path, addressof(memory.walk)
+        start, deepest, waiting = walk.start, walk.deepest, list(task.cubes)
+        cubes: list[bytes] = []
+        ships: list[bytes] = []
+        reason = DONE
+        while reason != PAUSED and (waiting or reason != DONE):
+            walk.command = WALK
+            if reason == DONE:
+                rows = memoryview(waiting.pop()).cast("H")
+                walk.command, walk.root = BEGIN, start + len(rows) - 1
+                path[start : walk.root + 1] = rows
+            if (reason := kernel(address)) not in (DONE, PAUSED):
+                (cubes if reason == HORIZON else ships).append(bytes(path[start : walk.at + 1]))
+                if len(cubes) + len(ships) >= tuning.PATHS_PER_TASK or (ships and task.any_ship):
+                    break
+        cubes.reverse()
+        for index, row in (divmod(entry, 1 << 16) for entry in memory.stack[: walk.top]):
+            # Only the empty path has no row of its own.
+            cubes.append(bytes(path[start:index]) + array("H", [row] * (index >= start)).tobytes())
+        counted = memory.visits[start - 1 : walk.horizon + 2]
+        visits = counted.tolist()
+        counted[:] = array("q", bytes(counted.nbytes))
+        longest = bytes(memory.best[start : walk.deepest + 1]) if walk.deepest > deepest else b""
+        return RowReport(len(task.cubes) - len(waiting), cubes, ships, visits, longest)

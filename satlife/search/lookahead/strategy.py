@@ -1,0 +1,182 @@
+"""The look-ahead as a complete strategy, beside the one that uses SAT alone."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from itertools import count
+from math import inf
+
+from satlife import tuning
+from satlife.errors import quoted
+from satlife.sat.tasks import Outcome
+from satlife.search.cubes.budget import task_budget
+from satlife.search.goal import Goal
+from satlife.search.lookahead.choice import all_memory, memory_each
+from satlife.search.lookahead.fit import Fit
+from satlife.search.lookahead.frontier import Frontier
+from satlife.search.lookahead.runner import RowJob, RowReport, RowTask
+from satlife.search.lookahead.survivors import Survivors
+from satlife.search.strategy import Context, Estimate, Settled, Strategy
+
+# An item of a state is one of these letters, and a path in hexadecimal.
+_ANY, _EVERY, _SHIP = "a", "e", "s"
+_FORMAT = 1  # of the items, and of what they mean
+
+
+class LookAhead(Strategy):
+    """It first asks whether there is any ship at all, which lets it skip states that are still
+    open. If there is one, and the search goes on, it starts again and looks for every ship."""
+
+    key = "rows"
+
+    def __init__(self, context: Context, fit: Fit) -> None:
+        self._context, self._fit = context, fit
+        memory = memory_each(context.settings, len(context.workers.slots()))
+        self._job = RowJob(os.urandom(12).hex(), fit.problem, memory)
+        self._survivors = Survivors(context, fit)
+        self._most = context.query.max_population
+        self._any_ship = self._most is None
+        self._frontier = self._new_frontier()
+        self._numbers = count()
+        self._running: dict[int, int] = {}  # the number of each slot's task, if it still counts
+        self._last: dict[int, int] = {}  # and of the last one that it has settled
+        self._next_try: dict[int, float] = {}  # the others' effort, for a slot that was not ready
+        self._theirs = self._longest = self._nodes = 0
+        self._estimate: Estimate | None = None
+        self._has_begun = False
+        if context.journal.formula(self.key):
+            self._begin()
+
+    def is_open(self) -> bool:
+        return not self._has_begun or bool(self._frontier or self._survivors)
+
+    def claim(self, others: Sequence[Strategy]) -> float:
+        self._theirs = sum(other.effort for other in others)
+        if not self._has_begun and self._theirs < tuning.LOOKAHEAD_AFTER:
+            return 0
+        share = tuning.SAT_SHARE if self._fit.knows_all else 1
+        if self._estimate and not self._context.goal.lists:
+            # They may find a narrow ship long before this could get through the whole width.
+            seconds_left = (self._estimate.work_left or 0) * self.effort / tuning.SECOND
+            share = min(max(share, seconds_left / tuning.LONG_ROW_SEARCH), 1)
+        is_due = self._survivors.waiting or self._theirs >= share * self.effort
+        return inf if is_due else tuning.SPARE_CLAIM
+
+    def start(self, slot: int) -> bool:
+        if not self._has_begun:
+            self._begin()
+        if self._survivors.waiting:
+            self._survivors.start(slot)
+            return True
+        frontier, slots = self._frontier, len(self._context.workers.slots())
+        if not frontier.waiting or self._theirs < self._next_try.get(slot, 0):
+            return False
+        effort = self._task_effort()
+        cubes, horizon = frontier.take(slot, slots)
+        number = self._running[slot] = next(self._numbers)
+        order = number, self._last.pop(slot, -1), self._theirs >= tuning.COMPILE_AFTER
+        # Under a bound, a state that a heavy path has left open is not done with for a light one.
+        most = None if self._any_ship else self._most
+        task = RowTask(cubes, horizon, effort, most, self._any_ship, *order)
+        self._context.workers.submit(slot, self._job, task)
+        return True
+
+    def settle(self, slot: int, outcome: Outcome) -> Settled:
+        self.effort += outcome.effort
+        if slot in self._survivors.running:
+            ships, cells = self._survivors.settle(slot, outcome)
+            return Settled(cells, self._items(_SHIP, ships, None))
+        if (number := self._running.pop(slot, None)) is None:
+            return Settled()  # it began before the search started again
+        if not isinstance(report := outcome.report, RowReport):
+            self._frontier.settle(slot)
+            self._next_try[slot] = self._theirs + (inf if report else tuning.TRY_AGAIN)
+            if report:
+                from logging import getLogger
+
+                getLogger("satlife").warning(
+                    "A worker goes on by SAT alone: %s", quoted(report, 200)
+                )
+            return Settled()
+        self._last[slot] = number
+        finished = self._frontier.settle(slot, report.done, outcome.effort)
+        self._frontier.add(report.cubes)
+        self._survivors.waiting += report.ships
+        items = self._items(self._letter, finished, None)
+        items |= self._items(self._letter, report.cubes) | self._items(_SHIP, report.ships)
+        self._sample(report.visits)
+        if report.ships and self._any_ship:
+            items |= self._start_again()
+        notes = {f"{self.key}/visits": json.dumps(self._frontier.visits).encode()}
+        if len(report.longest) <= self._longest:
+            return Settled(None, items, notes)
+        self._longest = len(report.longest)
+        return Settled(None, items, notes, self._fit.draft(report.longest))
+
+    def give_back(self, slot: int) -> None:
+        if slot in self._survivors.running:
+            self._survivors.give_back(slot)
+        elif self._running.pop(slot, None) is not None:
+            self._frontier.settle(slot)
+
+    def beat(self, best: int) -> None:
+        if self._context.goal is Goal.MINIMIZE:
+            self._most = best - 1
+
+    def estimate(self) -> Estimate | None:
+        return self._estimate
+
+    def close(self) -> None:
+        self._context.workers.forget(self._job)
+        self._survivors.close()
+
+    @property
+    def _letter(self) -> str:
+        return _ANY if self._any_ship else _EVERY
+
+    def _task_effort(self) -> int:
+        frontier, slots = self._frontier, len(self._context.workers.slots())
+        if frontier.waiting + frontier.busy < slots:
+            return tuning.FIRST_SPLIT
+        return int(task_budget(slots, frontier.busy, frontier.waiting, self.effort).effort)
+
+    def _begin(self) -> None:
+        journal, self._has_begun = self._context.journal, True
+        items = journal.begin(self.key, self._fingerprint, {self._letter: b""})
+        self._any_ship = any(name.startswith(_ANY) for name in items)
+        for name in sorted(items, reverse=True):
+            if name.startswith(_SHIP):
+                self._survivors.waiting.append(bytes.fromhex(name[1:]))
+            else:
+                self._frontier.add([bytes.fromhex(name[1:])])
+        self._frontier.count(json.loads(journal.note(f"{self.key}/visits") or b"[]"))
+
+    def _start_again(self) -> dict[str, bytes | None]:
+        items = self._items(_ANY, self._frontier, None) | self._items(_EVERY, [b""])
+        self._any_ship, self._running, self._frontier = False, {}, self._new_frontier()
+        self._frontier.add([b""])
+        return items
+
+    def _new_frontier(self) -> Frontier:
+        memory = all_memory(self._context.settings) * tuning.FRONTIER_MEMORY
+        stride = tuning.STAGE_ROWS * self._fit.problem.period
+        return Frontier(stride, int(min(memory, tuning.MOST_FRONTIER_BYTES)))
+
+    def _items(
+        self, letter: str, paths: Iterable[bytes], value: bytes | None = b""
+    ) -> dict[str, bytes | None]:
+        is_kept = self._context.journal.is_kept
+        return {letter + path.hex(): value for path in paths} if is_kept else {}
+
+    def _sample(self, visits: list[int]) -> None:
+        self._frontier.count(visits)
+        self._nodes += sum(visits)
+        done, left = sum(self._frontier.visits), self._frontier.nodes_left()
+        self._estimate = Estimate(done / max(done + left, 1), left / max(self._nodes, 1))
+
+    def _fingerprint(self) -> str:
+        import hashlib
+
+        return hashlib.sha256(repr((_FORMAT, *self._fit.problem)).encode()).hexdigest()[:32]

@@ -1,0 +1,84 @@
+"""Whole answer sets of the look-ahead alone against those of SAT alone."""
+
+import os
+import random
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+
+import pytest
+from row_searches import (
+    UnreliableWorkers,
+    alone,
+    head_on,
+    narrowed,
+    random_box,
+    random_ship,
+    served,
+)
+
+from satlife import Settings
+from satlife.search.goal import Goal
+from satlife.search.loop import Search
+from satlife.verify import object_key
+
+SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 4)))
+LONGEST_LIST = 60
+pytestmark = pytest.mark.usefixtures("compiled")
+
+
+def result(query, goal, rng=None, **settings):
+    """What two searches must agree on; None for a long list. With `rng`, by the look-ahead."""
+    with pytest.MonkeyPatch.context() as patch:
+        if rng:
+            alone(patch, rng)
+        workers = UnreliableWorkers(rng or random.Random(0), *((3, 0.2) if rng else (1,)))
+        settings = Settings(lookahead=bool(rng), timeout=120, **head_on(query), **settings)
+        with closing(Search(query, settings, goal, workers).batches()) as batches:
+            found = list(islice((a for batch in batches for a in batch), LONGEST_LIST + 1))
+    if goal is Goal.FIRST:
+        return bool(found), found
+    if goal.optimises:
+        return found and found[-1].population, found
+    keys = [a.phases.tobytes() if goal is Goal.PLACEMENTS else object_key(query, a) for a in found]
+    return sorted(keys) if len(found) <= LONGEST_LIST else None, found
+
+
+def compared(query, goal, rng):
+    expected, found = result(query, goal)
+    if expected is not None:
+        assert result(query, goal, rng)[0] == expected, (query, goal)
+    return found
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_boxes(seed):
+    rng, lists = random.Random(seed), 0
+    for query in islice(served(random_box, seed), 16):
+        if found := compared(query, Goal.FIRST, rng):
+            lists += 1
+            for goal in rng.sample(list(Goal)[1:], 2):
+                found += compared(query, goal, rng)
+            for goal in (Goal.FIRST, rng.choice(list(Goal))):
+                compared(narrowed(rng, query, rng.choice(found)), goal, rng)
+    assert lists
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_ships(seed):
+    rng, lists = random.Random(seed), 0
+    for query in islice(served(random_ship, seed), 10):
+        if found := compared(query, Goal.FIRST, rng):
+            lists += 1
+            least = compared(query, Goal.MINIMIZE, rng)[-1].population
+            when = rng.choice([None, rng.randrange(query.period)])
+            light = replace(query, max_population=least + 2, population_generation=when)
+            compared(light, Goal.OBJECTS, rng)
+            compared(replace(query, max_population=least - 1), Goal.FIRST, rng)
+            cells = found[0].pattern.cells
+            if cells.shape[1] == query.strip.width:
+                top = cells.any(axis=1).argmax()
+                front = cells[top : top + rng.randint(1, 4)].copy()
+                front[-1, 0] ^= len(front) > 1 and rng.random() < 0.5
+                compared(replace(query, front=front.tolist()), Goal.FIRST, rng)
+    assert lists
