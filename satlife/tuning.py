@@ -119,7 +119,7 @@ CORE_CONFLICTS_PER_CALL = 500  # between two looks at the clock
 
 PARTIALS_SHARE = 0.02  # of the others' effort: too little to measure
 # A quicker search would notice even the first turn, and a large formula takes time to sort.
-PARTIALS_AFTER, PARTIALS_AFTER_PER_CLAUSE = SECOND // 4, 20
+PARTIALS_AFTER, PARTIALS_AFTER_PER_CLAUSE = 2 * SECOND, 20
 
 # Running rules of higher range.
 
