@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from satlife.encode.periodic import lower_periodic
 from satlife.encode.problem import Problem, Variables
+from satlife.pattern import Cells
 from satlife.query import Settings
 from satlife.query.stator import StatorQuery
 from satlife.sat.cnf import counters
 from satlife.sat.cnf.formula import FALSE, TRUE, Formula, Literals
 
 _PURPOSE = "bounding box"
+
+Mask = NDArray[np.bool_]
 
 
 def lower_stator(query: StatorQuery, settings: Settings) -> Problem:
@@ -23,16 +27,29 @@ def lower_stator(query: StatorQuery, settings: Settings) -> Problem:
     problem.tie(problem.generations[1:, still], problem.generations[0, still])
 
     # A cell that does not see the rotor takes the same step in every generation.
-    sees_rotor = np.zeros(len(problem.t), bool)
-    for dx, dy in (*query.parsed_rule.neighbourhood, (0, 0)):
-        sees_rotor[problem.sites(x - dx, y - dy, 0)] = True
-    problem.steps &= (problem.t == 1) | sees_rotor[problem.sites(problem.x, problem.y, 0)]
+    problem.steps &= (problem.t == 1) | _seeing(problem, ~still)
 
     if query.smallest == "box":
         problem.measured = lambda variables: _bounding_box(variables, still)[None]
     if query.min_area or query.max_area is not None:
         problem.conditions.append(lambda v: _bound(v.formula, _bounding_box(v, still), query))
     return problem
+
+
+def lower_window(query: StatorQuery, settings: Settings, answer: Cells, window: Mask) -> Problem:
+    """Outside the window, generation 0 is that of the answer."""
+    problem = lower_stator(query, settings)
+    problem.pin(problem.generations[0, ~window], answer[~window])
+    problem.steps &= _seeing(problem, window)
+    return problem
+
+
+def _seeing(problem: Problem, cells: Mask) -> Mask:
+    """The sites whose step reads one of these cells of the box."""
+    (y, x), sees = cells.nonzero(), np.zeros(problem.shape, bool)
+    for dx, dy in (*problem.rule.neighbourhood, (0, 0)):
+        sees[:, y - dy + problem.margin, x - dx + problem.margin] = True
+    return sees.ravel()
 
 
 def _bound(formula: Formula, covered: Literals, query: StatorQuery) -> None:
@@ -42,7 +59,7 @@ def _bound(formula: Formula, covered: Literals, query: StatorQuery) -> None:
         counters.at_most(formula, _PURPOSE, covered, query.max_area)
 
 
-def _bounding_box(variables: Variables, still: np.ndarray) -> Literals:
+def _bounding_box(variables: Variables, still: Mask) -> Literals:
     """For each cell, whether it lies in the bounding box of the rotor and the stator."""
     formula = variables.formula
     used = np.where(still, variables.occupied(variables.problem.generations[0]), TRUE)

@@ -12,7 +12,9 @@ import numpy as np
 
 from satlife import tuning
 from satlife.encode.cellmap import CellMap
-from satlife.encode.encoder import encode
+from satlife.encode.encoder import Encoding, encode_problem
+from satlife.encode.population import Objective
+from satlife.encode.stator import lower_window
 from satlife.pattern import Cells, transformed
 from satlife.query.stator import StatorQuery
 from satlife.sat.tasks import Job, Outcome, Task
@@ -77,10 +79,8 @@ class Windows(Strategy):
     def start(self, slot: int) -> bool:
         while self._best and self._waiting:
             window = self._waiting.popleft()
-            if query := self._confined(window, self._best):
-                settings = replace(self._context.settings, breaking=False)
-                encoding = encode(query, settings, None, self._context.check_time)
-                job = new_job(encoding, solver_config(settings, encoding.ordered))
+            if encoding := self._encoded(window, self._best):
+                job = new_job(encoding, solver_config(self._context.settings, encoding.ordered))
                 self._running[slot] = _Attempt(window, self._best.phases[0], job, encoding.cells)
                 budget = tuning.WINDOW_CONFLICTS_PER_CELL * window.side**2
                 self._context.workers.submit(slot, job, Task(conflicts=budget))
@@ -134,15 +134,16 @@ class Windows(Strategy):
         self._windows = [_Window(left, top, side) for top, left in product(tops, lefts)]
         self._waiting.extend(self._windows)
 
-    def _confined(self, window: _Window, best: Answer) -> StatorQuery | None:
-        """The query for a better answer that differs only here, if there is anything to lose."""
-        query, cells = self._query, best.phases[0]
+    def _encoded(self, window: _Window, best: Answer) -> Encoding | None:
+        """A better answer that differs only here, if there is anything here to lose."""
+        query, cells, context = self._query, best.phases[0], self._context
         is_open = np.zeros_like(cells)
         is_open[window.cells] = 1
         rotor = (best.phases != cells).any(axis=0)
         if not (is_open & ~rotor & (cells != best.pattern.background)).any():
             return None
         images = [transformed(is_open, element) for element in query.group.elements]
-        ys, xs = (~np.any(images, axis=0)).nonzero()
-        fixed = zip(xs.tolist(), ys.tolist(), [0] * len(xs), cells[ys, xs].tolist(), strict=True)
-        return replace(query, known=(*query.known, *fixed), max_population=best.population - 1)
+        settings = replace(context.settings, breaking=False)
+        problem = lower_window(query, settings, cells, np.any(images, axis=0) & ~rotor)
+        objective = Objective(maximize=False, best=best.population)
+        return encode_problem(problem, query, settings, objective, context.check_time)

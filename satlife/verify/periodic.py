@@ -30,8 +30,10 @@ def verify(query: Query, cells: Cells, rule: Rule) -> list[Answer]:
     read = functools.partial(read_plane, query, phases)
     if query.group.elements[1:] or query.skip_subsymmetry:
         _check_symmetry(query, _history(query, phases, rule.range))
-    for x, y, t, state in query.known:
-        require(read(x, y, t) == state, f"it differs from the known cell ({x}, {y})")
+    if query.known:
+        x, y, t, state = np.array(query.known).T
+        holds = (read(x, y, t) == state).all(axis=0)
+        require(holds, f"it differs from the known cell ({x[holds.argmin()]}, {y[holds.argmin()]})")
     if not query.subperiods and query.period > 1:
         require(not any(_has_shorter_period(query, p) for p in phases), "it has a shorter period")
     check_conditions(query, query.conditions, read)
