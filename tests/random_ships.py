@@ -1,6 +1,7 @@
 """Tiny ShipQueries. Few rules have ships so small, so the rule is made to fit a random one."""
 
 from base64 import b64encode
+from collections import Counter
 from contextlib import suppress
 from itertools import product
 from math import gcd
@@ -11,123 +12,121 @@ from satlife import InputError, ShipQuery
 
 BLOCK = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)]
 DIRECTIONS = "orthogonal", "diagonal", "oblique"
-FAMILIES = "two states", "Generations", "B0", "B0 and S8", "B0 Generations"
+FAMILIES = {  # the states, and those that empty space goes through
+    "two states": (2, (0,)),
+    "three states": (3, (0,)),
+    "four states": (4, (0,)),
+    "B0": (2, (0, 1)),
+    "B0 and S8": (2, (1,)),
+    "B0 and three states": (3, (0, 1, 2)),
+}
 
 
 def random_ship(rng, direction, family):
     """Its rule has a ship, or a front whose body repeats for ever; the width may be too small."""
+    states, cycle = FAMILIES[family]
+    periods = (3, 3, 4) if direction == "oblique" else (1, 2, 2, 2, 3, 3, 4)
     while True:
-        states = rng.choice([3, 3, 4]) if family == "Generations" else 2 + ("B0 G" in family)
-        cycle = {"B0": (0, 1), "B0 and S8": (1,), "B0 Generations": (0, 1, 2)}.get(family, (0,))
-        period = rng.choice([p for p in (1, 2, 2, 2, 3, 3, 4) if p % len(cycle) == 0])
-        period = rng.choice([3, 4]) if direction == "oblique" and len(cycle) == 1 else period
+        period = rng.choice([p for p in periods if p % len(cycle) == 0])
         dy = 2 if direction == "oblique" else rng.choice([1, 1, 2])
         dx = {"orthogonal": 0, "diagonal": dy, "oblique": 1}[direction]
         symmetry = rng.choice(["asymmetric", "odd", "even", "gutter", "glide", "glide"])
         width = rng.randint(1, 2 + (period < 3)) + (symmetry in ("asymmetric", "glide"))
-        symmetry = "asymmetric" if direction == "oblique" else symmetry
         with suppress(InputError):
-            shape = ShipQuery(f"({dy},{dx})c/{period}", width, symmetry, subperiods=True)
-            endless = rng.random() < 0.5
-            tables = (_fitting(rng, shape, states, cycle, endless) for _ in range(60))
-            if table := next(filter(None, tables), None):
+            shape = ShipQuery(f"({dy},{dx})c/{period}", width, symmetry)
+            if table := _fitted(rng, shape, states, cycle):
+                table.setdefault((False,) * 9, True)  # or empty space would not be solid
                 return _turned(rng, shape, table, states)
 
 
-def _fitting(rng, shape, states, cycle, endless):
-    """The entries of a rule in which random cells fly, or None if they contradict each other."""
-    (period, dx, dy), full = shape.motion, shape.strip.width
+def _fitted(rng, shape, states, cycle):
+    """Change random cells until they no longer ask two things of one entry of the rule."""
+    (period, dx, dy), body = shape.motion, rng.choice([0, 1, 2])
     a, b = dx // gcd(dx, dy), dy // gcd(dx, dy)
+    places = list(product(range(period), range(2 + body * b), range(shape.strip.width)))
+    chosen, fewest = {place for place in places if rng.random() < 0.3}, 1000
+    for _ in range(100):
+        tried = chosen ^ {rng.choice(places)}
+        rows = [
+            (t, y + n * body * b - dy * t // period, i)
+            for t, y, i in tried
+            for n in range(9 // body if y > 1 else 1)
+        ]
+        cells = _symmetric(shape, {(i - (-a * y // b), y, t) for t, y, i in rows})
+        if not cells:
+            continue
+        table, faults = _entries(shape, cells, states, cycle)
+        if not faults:
+            return table
+        if faults <= fewest:
+            chosen, fewest = tried, faults
+    return None
 
-    density = rng.choice([0.3, 0.5, 0.8])
 
-    def chosen(rows):
-        inside = product(range(period), rows, range(full))
-        return {(i - (-a * y // b), y, t) for t, y, i in inside if rng.random() < density}
+def _symmetric(shape, cells):
+    (period, dx, dy), full = shape.motion, shape.strip.width
+    if shape.symmetry == "asymmetric":
+        return cells
+    later = period // 2 if shape.symmetry == "glide" else 0
+    up = dy if later else 0
 
-    cells, length = chosen(range(2)), b * rng.randint(1, 2)
-    if endless:
-        body = chosen(range(2, 2 + length))
-        cells |= {
-            (x + n * length * a // b, y + n * length, t) for x, y, t in body for n in range(14)
-        }
-    if shape.symmetry == "glide":
-        cells = {cell for cell in cells if 2 * cell[2] < period}
-        shift = (full - 1 - dx) // 2, (full - 1 + dx) // 2
-        cells |= {
-            (
-                *((y + shift[0], x - shift[1]) if dx else (full - 1 - x, y - dy // 2)),
-                t + period // 2,
-            )
-            for x, y, t in cells
-        }
-    elif shape.symmetry != "asymmetric":
-        images = {
-            (x, y, t): (y + full // 2, x - full // 2, t) if dx else (full - 1 - x, y, t)
-            for x, y, t in cells
-        }
-        cells = {
-            c
-            for pair in images.items()
-            for c in pair
-            if shape.symmetry != "gutter" or pair[0] != pair[1]
-        }
+    def image(x, y, t):
+        if dx:
+            return y + (full - 1 - up) // 2, x - (full - 1 + up) // 2, t + later
+        return full - 1 - x, y - up // 2, t + later
 
-    def is_alive(x, y, t):
-        cell = x + t // period * dx, y + t // period * dy, t % period
-        return (cell in cells) != (cycle[t % len(cycle)] == 1)
+    cells = {cell for cell in cells if cell[2] + later < period}
+    cells = {cell for cell in cells if shape.symmetry != "gutter" or image(*cell) != cell}
+    return cells | {image(*cell) for cell in cells}
 
-    table = {
-        (c == 1,) * 9: after == 1
-        for c, after in zip(cycle, cycle[1:] + cycle, strict=False)
-        if c < 2
-    }
-    near = {(x + u, y + v, t) for x, y, t in cells for u, v in BLOCK}
-    near |= {
-        (x - (t - k) // period * -dx, y - (t - k) // period * -dy, (t - k) % period)
-        for x, y, t in cells
-        for k in (1, 1 - states, 2 - states)
-    }
+
+def _entries(shape, cells, states, cycle):
+    """What the first rows of the cells ask of the rule, and how often they cannot have it."""
+    period, dx, dy = shape.motion
+    cells = {(x - n * dx, y - n * dy, t + n * period) for x, y, t in cells for n in (-2, -1, 0, 1)}
+    solid = {t: cycle[t % len(cycle)] == 1 for t in range(-2, period + 1)}
+    asked = Counter({((solid[t],) * 9, solid[t + 1]): 1000 for t, c in enumerate(cycle) if c < 2})
+    faults = 0
+    near = {(x + u, y + v, t) for x, y, t in cells if 0 <= t < period for u, v in BLOCK}
+    near |= {(x, y, t + age) for x, y, t in cells for age in (-1, *range(1, states - 1))}
     for x, y, t in near:
-        if y > 6 + 2 * length:
-            continue
-        block, lives = tuple(is_alive(x + u, y + v, t) for u, v in BLOCK), is_alive(x, y, t + 1)
-        if not block[4] and any(is_alive(x, y, t - age) for age in range(1, states - 1)):
-            if lives:
-                return None
-            continue
-        for each in _images(shape, block):
-            if table.setdefault(each, lives) != lives:
-                return None
-    return table if cells else None
+        if y < 6 and 0 <= t < period:
+            block = tuple(((x + u, y + v, t) in cells) != solid[t] for u, v in BLOCK)
+            lives = ((x, y, t + 1) in cells) != solid[t + 1]
+            ages = range(1, states - 1)
+            if not block[4] and any(((x, y, t - n) in cells) != solid[t - n] for n in ages):
+                faults += lives
+            else:
+                asked.update((each, lives) for each in _images(shape, block))
+    faults += sum(min(count, asked[block, not lives]) for (block, lives), count in asked.items())
+    return dict(asked.keys()), faults
 
 
 def _images(shape, block):
-    mirrors = [shape.mirror] * (shape.symmetry != "asymmetric")
-    return [block, *(tuple(block[BLOCK.index(m(*cell))] for cell in BLOCK) for m in mirrors)]
+    if shape.symmetry == "asymmetric":
+        return [block]
+    order = (0, 3, 6, 1, 4, 7, 2, 5, 8) if shape.motion.dx else (2, 1, 0, 5, 4, 3, 8, 7, 6)
+    return [block, tuple(block[i] for i in order)]
 
 
 def _turned(rng, shape, table, states):
     """With the other entries drawn by lot, and the whole seen from any side."""
-    chance, solid = rng.choice([0.1, 0.3, 0.5]), table.get((True,) * 9, False)
+    chance = rng.choice([0.1, 0.3, 0.5])
     for block in product((False, True), repeat=9):
-        lives = rng.random() < chance if sum(block) in range(2, 8) else solid and sum(block) > 2
+        lives = rng.random() < chance
         for each in _images(shape, block):
             table.setdefault(each, lives)
-    (period, dx, dy), signs, swap = (
-        shape.motion,
-        rng.choices([1, 1, 1, -1], k=2),
-        rng.random() < 0.2,
-    )
+    (period, dx, dy), signs, swap = shape.motion, rng.choices([1, 1, 1, -1], k=2), rng.random() < 0.2
 
     def turn(x, y):
         return (x * signs[0], y * signs[1])[:: -1 if swap else 1]
 
-    blocks = product((False, True), repeat=9)
-    bits = [table[tuple(block[BLOCK.index(turn(*cell))] for cell in BLOCK)] for block in blocks]
+    order = [BLOCK.index(turn(*cell)) for cell in BLOCK]
+    bits = [table[tuple(block[i] for i in order)] for block in product((False, True), repeat=9)]
     rule = "MAP" + b64encode(np.packbits(bits).tobytes()).decode().rstrip("=")
+    dx, dy = turn(dx, dy)
     return ShipQuery(
-        "({1},{0})c/{2}".format(*turn(dx, dy), period),
+        f"({dy},{dx})c/{period}",
         shape.width - (rng.random() < 0.2),
         shape.symmetry,
         rule=rule + f"/{states}" * (states > 2),
