@@ -87,6 +87,15 @@ REPEATS_BEFORE_RELOAD = 200  # models that lead to known windows cost as much as
 FAR_CUT = 8  # a window behind so many cuts must be twice as thin to have its turn
 SHORTEST_SHIP, NARROWEST_SHIP = 3, 4  # the first rungs of the ladders of closed sections
 EASIER_SHARE, MOST_EASIER_SHARE = 0.08, 0.8  # their part of the effort: a none must not pay much
+QUICK_ROW = 16  # widening starts where the width times the period is this, or at the narrowest rung
+WIDEST_WIDENING = 32  # and ends here, far past what can be finished
+# Extending a partial: the columns that are added at most, and how long the solver may take to tell
+# in which direction a short one flies.
+MOST_WIDENING, FRONT_SECONDS = 3, 2
+LONGEST_PARTIAL = 2000  # cells a side
+# A strip's first turn in seconds, how much longer each later one is, and how many rows given up or
+# columns added it then waits for. Without a state a turn starts afresh, so turns grow quickly.
+FIRST_TURN, LONGER_TURN, RANKS_PER_TURN = 10, 3, 2
 SHORTENING = SECOND // 2  # how long a first find looks for a shorter ship, beyond that part
 
 # The portfolio.

@@ -9,7 +9,7 @@ from satlife.encode.encoder import Encoding
 from satlife.errors import InputError
 from satlife.query import BaseQuery, query_from_json, query_to_json
 from satlife.sat.cnf.dimacs import CnfFile, dimacs_chunks
-from satlife.verify import Answer, WrongAnswer, verify
+from satlife.verify import Answer, Partial, WrongAnswer, answer_or_partial
 
 KIND = "life"
 
@@ -38,10 +38,10 @@ def stored_query(cnf: CnfFile) -> BaseQuery:
     return query_from_json(cnf.record("query"))
 
 
-def decoded_answer(cnf: CnfFile, model: bytes) -> Answer:
+def decoded_answer(cnf: CnfFile, model: bytes) -> Answer | Partial | None:
     """This uses the file's own map, so it doesn't matter which release wrote the clauses."""
     cells = CellMap.from_records(cnf.records("cells"), cnf.variable_count).decode([model])
     try:
-        return verify(stored_query(cnf), cells)[0]
+        return answer_or_partial(stored_query(cnf), cells[0])
     except WrongAnswer as error:
         raise InputError(f"{error}. Has the CNF file been edited?") from None

@@ -44,6 +44,7 @@ KINDS: dict[str, dict[Part, str]] = {
         "query": "satlife.query.ship:ShipQuery",
         "lower": "satlife.encode.ship.lowering:lower_ship",
         "verifier": "satlife.verify.ship",
+        "sweep": "satlife.search.strip.widening",
         "strategies": "satlife.search.strip.strategy:strategies",
         "lookahead": "satlife.search.lookahead.ships:ShipFit",
     },

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import dropwhile, product
 from math import gcd
 from typing import Literal, get_args
 
@@ -13,7 +13,7 @@ from satlife.geometry import Transform
 from satlife.geometry.strip import Strip
 from satlife.query.base import BaseQuery
 from satlife.query.checks import one_of, whole_number
-from satlife.query.velocity import Velocity, parse_velocity
+from satlife.query.velocity import Velocity, direction_of, parse_velocity
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange
 from satlife.tuning import SHIP_DEPTH
@@ -65,6 +65,11 @@ class ShipQuery(BaseQuery):
     @property
     def period(self) -> int:
         return self.motion.period
+
+    @property
+    def speed(self) -> str:
+        """The velocity, whichever way it points."""
+        return str(Velocity(self.period, self.strip.dx, self.strip.dy))
 
     @cached_property
     def turn(self) -> Transform:
@@ -124,6 +129,11 @@ class ShipQuery(BaseQuery):
         slide = self.strip.slide_rows
         return -(-self.reach * (self.period - 1) // slide) * slide if self.front else 0
 
+    @property
+    def kept(self) -> int:
+        """The rows of the front, from its first live one."""
+        return len(list(dropwhile(lambda row: set(row) == {self.backgrounds[0]}, self.front)))
+
     @cached_property
     def known(self) -> tuple[tuple[int, int, int, int], ...]:
         """The front and the empty rows ahead of it, as (x, y, generation, state) in the strip."""
@@ -173,6 +183,8 @@ class ShipQuery(BaseQuery):
         return False
 
     def check_goal(self, goal: str) -> None:
+        if goal == "rotors":
+            raise InputError("--distinct rotor is for oscillators; a ship has no rotor")
         if goal in ("placements", "maximize"):
             raise InputError(f"--{goal} needs a box, and a ship of any length has none; use `find`")
 
@@ -181,11 +193,13 @@ class ShipQuery(BaseQuery):
         kind = {"asymmetric": "", "glide": " with glide symmetry"}.get(
             self.symmetry, f" with {self.symmetry} symmetry"
         )
-        way = "" if len(self.parsed_rule.symmetries) == len(Transform) else " in this direction"
+        is_isotropic = len(self.parsed_rule.symmetries) == len(Transform)
+        way = "" if is_isotropic else f" flying {direction_of(self.motion)}"
+        velocity = self.speed if is_isotropic else self.velocity
         small = "" if self.max_population is None else f" and at most {self.max_population} cells"
-        front = f" that begins with these {len(self.front)} rows" if self.front else ""
+        front = f" that begins with these {self.kept} rows" if self.front else ""
         text = (
-            f"there is no {self.velocity} ship{way} of width {self.width}{kind}{small}{front}, "
+            f"there is no {velocity} ship{way} of width {self.width}{kind}{small}{front}, "
             "at any length"
         )
         if self.symmetry == "glide" and not self.strip.dx and not self.front:

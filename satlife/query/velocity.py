@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from satlife.errors import InputError, quoted
+from satlife.geometry import Transform
 
 _NOTATION = re.compile(
     r"(?:\((?P<up>-?\d{1,6}),(?P<left>-?\d{1,6})\)c?|(?P<cells>\d{1,6})?c)(?:/(?P<period>\d{1,6}))?"
@@ -46,3 +47,19 @@ def parse_velocity(text: object) -> Velocity:
     if not (dx or dy):
         raise InputError(f"the velocity {quoted(text)} stands still; `find` finds oscillators")
     return Velocity(period, dx, dy)
+
+
+def direction_of(velocity: Velocity) -> str:
+    """Such as `up` or `down-left`."""
+    _, dx, dy = velocity
+    words = dy and ("up" if dy > 0 else "down"), dx and ("left" if dx > 0 else "right")
+    return "-".join(word for word in words if word)
+
+
+def turned_velocities(velocity: Velocity, direction: str | None) -> list[Velocity]:
+    """Its turns and reflections, itself first; with a direction, only those that fly that way."""
+    turned = [Velocity(velocity.period, *each(*velocity[1:])) for each in Transform]
+    if not (kept := [each for each in turned if direction in (None, direction_of(each))]):
+        ways = ", ".join(sorted(set(map(direction_of, turned))))
+        raise InputError(f"a {velocity} ship cannot fly {quoted(direction)}; use one of {ways}")
+    return sorted(dict.fromkeys(kept), key=lambda each: abs(each.dy) != abs(velocity.dy))

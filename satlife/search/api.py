@@ -12,6 +12,7 @@ from typing import Any, Literal
 from satlife.errors import InputError, quoted
 from satlife.query import BaseQuery, Settings
 from satlife.query.checks import one_of
+from satlife.search.attempts import Attempts
 from satlife.search.goal import Goal
 from satlife.search.request import Item, Request
 from satlife.search.session import Session, check, resumed
@@ -81,7 +82,7 @@ def resume(
     """
     request = resumed(replace(_settings(settings), state=state), _notify)
     check(request)
-    return _verdicts(request) if request.is_sweep else _answers(request)
+    return _verdicts(request) if request.is_sweep and not request.until_found else _answers(request)
 
 
 def _settings(given: Settings | None) -> Settings:
@@ -101,7 +102,10 @@ def _request(queries: list[BaseQuery], given: Settings | None, goal: Goal, *rest
 
 
 def _answers(request: Request) -> Generator[Answer, None, None]:
-    with closing(Session(request, _notify)) as session, closing(session.batches()) as batches:
+    with (
+        closing(Session(request, _notify)) as session,
+        closing(Attempts(session).batches()) as batches,
+    ):
         for batch in batches:
             yield from batch
 

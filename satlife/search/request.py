@@ -34,6 +34,7 @@ class Request:
     is_sweep: bool = False
     limit: int | None = None
     timeout_each: float | None = None
+    until_found: bool = False  # a sweep that ends at the first query with an answer
 
     @property
     def query(self) -> BaseQuery:
@@ -69,7 +70,7 @@ class Request:
         if self.is_sweep != other.is_sweep:
             return "a sweep" if self.is_sweep else "a single search, not a sweep"
         ours, theirs = ([item.query for item in r.items] for r in (self, other))
-        if ours != theirs and self.is_sweep:
+        if self.is_sweep and (ours != theirs or self.until_found != other.until_found):
             return "another sweep"
         if ours != theirs:
             mine, yours = query_to_json(self.query), query_to_json(other.query)
@@ -93,6 +94,7 @@ class Request:
             "sweep": self.is_sweep,
             "limit": self.limit,
             "timeout_each": self.timeout_each,
+            "until_found": self.until_found,
             "proof": self.settings.proof,
         }
 
@@ -104,5 +106,5 @@ class Request:
         )
         stored = {name: value for name, value in data["settings"].items() if name in _STORED}
         settings = Settings(**stored, proof=data["proof"])
-        rest = data["sweep"], data["limit"], data["timeout_each"]
+        rest = data["sweep"], data["limit"], data["timeout_each"], data.get("until_found", False)
         return Request(items, Goal(data["goal"]), settings, *rest)

@@ -19,6 +19,7 @@ __all__ = [
     "Answer",
     "Partial",
     "WrongAnswer",
+    "answer_or_partial",
     "checked_partial",
     "course_of",
     "is_listed",
@@ -48,6 +49,9 @@ class Verifier(Protocol):
 
     def is_listed(self, query: Any, answer: Answer) -> bool:
         """Needed only if the kind has endlessly many answers, of which a list holds some."""
+
+    def draft(self, query: Any, cells: Cells) -> Draft:
+        """A model of the query's formula as a partial. Needed only without `has_one_formula`."""
 
     def partial(self, query: Any, draft: Draft) -> Partial | None:
         """Check its good rows. Needed only if a strategy gives partials of the kind."""
@@ -82,6 +86,16 @@ def _verify_in_range(query: BaseQuery, cells: Cells, rules: RuleRange) -> Answer
 def checked_partial(query: BaseQuery, draft: Draft) -> Partial | None:
     """None if it has nothing to show. Raises WrongAnswer if its good rows are not."""
     return _verifier(query).partial(query, draft)
+
+
+def answer_or_partial(query: BaseQuery, cells: Cells) -> Answer | Partial | None:
+    """What one model of the query's formula is: `cells[generation, y, x]`."""
+    try:
+        return verify(query, cells[None])[0]
+    except WrongAnswer:
+        if query.has_one_formula:
+            raise
+    return checked_partial(query, _verifier(query).draft(query, cells))
 
 
 def is_listed(query: BaseQuery, answer: Answer) -> bool:

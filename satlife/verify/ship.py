@@ -23,6 +23,7 @@ def verify(query: ShipQuery, cells: Cells, rule: Rule) -> list[Answer]:
 
 def labels(query: ShipQuery, answers: list[Answer]) -> list[dict[str, Any]]:
     about = {"width": query.width, "symmetry": query.symmetry}
+    about |= {"kept": query.kept} if query.front else {}
     return [label(answer.phases, answer.pattern.rule) | about for answer in answers]
 
 
@@ -33,6 +34,13 @@ def object_key(query: ShipQuery, answer: Answer) -> bytes:
 
 def is_listed(query: ShipQuery, answer: Answer) -> bool:
     return may_be_listed(query, transformed(answer.phases, query.turn.inverse))
+
+
+def draft(query: ShipQuery, cells: Cells) -> Draft:
+    """The rows of an exported formula, which the size of its box tells."""
+    height, width = transformed(cells, query.turn.inverse).shape[1:]
+    rows = range(width + height)
+    return Draft(cells, next((n for n in rows if query.strip.box(n) == (width, height)), 0))
 
 
 def partial(query: ShipQuery, draft: Draft) -> Partial | None:

@@ -67,13 +67,20 @@ def decode(
 
 
 def _decode_pattern(cnf: CnfFile, model: bytes | None, as_json: bool) -> Exit:
-    from satlife.cli.search.printer import Printer
+    from satlife.cli.search.printer import Printer, show_partial
     from satlife.encode.export import decoded_answer, stored_query
     from satlife.search.goal import Goal
+    from satlife.verify import Answer
 
     results = Printer(stored_query(cnf), Goal.FIRST, None, as_json, sys.stdout)
     if model is not None:
-        results.show([decoded_answer(cnf, model)])
+        if not isinstance(found := decoded_answer(cnf, model), Answer):
+            facts = show_partial(found, as_json) if found else {}
+            message = (
+                "Undecided: the model is a partial, not a ship. Export with a greater --depth."
+            )
+            return summarise(Exit.TIMEOUT, as_json, message, count=0, **facts)
+        results.show([found])
     outcome = results.summarise(None)
     if model is None and not as_json:
         note("That rests on the solver's word, and on its output being for this file.")

@@ -23,6 +23,7 @@ from satlife.cli.report import Exit, note
 from satlife.errors import SatlifeError, SearchTimeout
 from satlife.query import BaseQuery
 from satlife.sat.deadline import Deadline
+from satlife.search.attempts import Attempts
 from satlife.search.request import CNF, DRAT, Item, Request
 from satlife.search.session import Session
 from satlife.tuning import CORE_SECONDS
@@ -59,20 +60,23 @@ def run_search(
     ):
         from satlife.cli.search.printer import Printer
 
-        printer = Printer(request.query, request.goal, request.limit, as_json, stream)
-        session.notify, session.on_progress = printer.notify, printer.show_progress
+        attempts = Attempts(session, lambda text: None if as_json else session.notify(text))
+        printer = Printer(attempts.query, request.goal, request.limit, as_json, stream)
+        printer.reason = attempts.none_means or printer.reason
+        session.notify = printer.notify
+        session.on_progress = lambda progress: printer.show_progress(progress, attempts.name)
         stopped = None
         try:
-            with closing(printer), closing(session.batches()) as batches, alarm_off_afterwards():
+            with closing(printer), closing(attempts.batches()) as batches, alarm_off_afterwards():
                 for answers in batches:
+                    printer.query = attempts.query
                     with uninterrupted():
                         if not printer.show(answers):
                             break
         except (SearchTimeout, KeyboardInterrupt) as error:
             stopped = stopped_by(error)
-        partial = session.search.partial if session.search else None
-        core = None if stopped or printer.count else _core(request.query, session.deadline)
-        outcome = printer.summarise(stopped, session.deadline.elapsed(), partial, core)
+        core = None if stopped or printer.count else _core(attempts.query, session.deadline)
+        outcome = printer.summarise(stopped, session.deadline.elapsed(), attempts.partial, core)
     if not as_json:
         _say_what_is_kept(request, outcome)
     return outcome
@@ -93,7 +97,9 @@ def _say_what_is_kept(request: Request, outcome: Exit) -> None:
         note(f"To go on: satlife resume {shlex.quote(request.state)}")
     if (proof := request.proof_directory(0)) is None:
         return
-    if outcome is Exit.NONE or (outcome is Exit.FOUND and request.goal.optimises):
+    if request.until_found:
+        note(f"Each none has its proof in a folder of {shlex.quote(str(request.settings.proof))}.")
+    elif outcome is Exit.NONE or (outcome is Exit.FOUND and request.goal.optimises):
         files = (os.path.join(proof, name) for name in (CNF, DRAT))
         note(f"To check the proof: drat-trim {shlex.join(files)}")
     else:

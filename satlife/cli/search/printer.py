@@ -22,10 +22,10 @@ class Printer:
     def __init__(
         self, query: BaseQuery, goal: Goal, limit: int | None, as_json: bool, stream: TextIO
     ) -> None:
-        self._query, self._goal, self._limit = query, goal, limit
+        self.query, self._goal, self._limit = query, goal, limit
         self._as_json, self._stream = as_json, stream
         self._progress = ProgressLine(sys.stderr)
-        self.count = 0
+        self.count, self.reason = 0, query.impossible or query.none_means
         self._best: int | None = None
         on_terminal = sys.stderr.isatty()
         # A list that goes to a file must not flood the terminal as well.
@@ -39,17 +39,19 @@ class Printer:
         if self._captions or self._stream.isatty():
             self._progress.clear()
         labelled = self._as_json or self._captions
-        names = labels(self._query, answers) if labelled else [{}] * len(answers)
+        names = labels(self.query, answers) if labelled else [{}] * len(answers)
         for answer, label in zip(answers, names, strict=True):
             self._show_one(answer, label)
         self._stream.flush()
         return self.count != self._limit
 
-    def show_progress(self, progress: Progress) -> None:
+    def show_progress(self, progress: Progress, attempt: str = "") -> None:
         found = f"{self.count:,} found" if self._goal.lists else ""
         if self._best is not None and self._goal.optimises:
             found = f"best {self._best}"
-        self._progress.update(*progress[:3], found, progress.partial)
+        self._progress.update(
+            *progress[:3], ", ".join(filter(None, [attempt, found])), progress.partial
+        )
 
     def notify(self, message: str) -> None:
         self._progress.clear()
@@ -67,12 +69,12 @@ class Printer:
     ) -> Exit:
         outcome = stopped or (Exit.FOUND if self.count else Exit.NONE)
         details: dict[str, Any] = {} if seconds is None else {"seconds": round(seconds, 3)}
-        if outcome is Exit.NONE and self._reason:
-            details["reason"] = self._reason
+        if outcome is Exit.NONE and self.reason:
+            details["reason"] = self.reason
         if self._goal.optimises and self.count:
-            details |= {self._query.measure: self._best, "optimal": stopped is None}
+            details |= {self.query.measure: self._best, "optimal": stopped is None}
         # In a box, a partial tells nothing once there is an answer, or none.
-        in_a_box = self._query.has_one_formula
+        in_a_box = self.query.has_one_formula
         if partial and (stopped and not self.count if in_a_box else outcome is not Exit.FOUND):
             details |= show_partial(partial, self._as_json)
         words = self._last_words(outcome)
@@ -84,10 +86,6 @@ class Printer:
             }
             words += "\n" + core_text(core)
         return summarise(outcome, self._as_json, words, self._stream, count=self.count, **details)
-
-    @property
-    def _reason(self) -> str | None:
-        return self._query.impossible or self._query.none_means
 
     def _show_one(self, answer: Answer, label: dict[str, Any]) -> None:
         population = answer.population
@@ -111,15 +109,15 @@ class Printer:
     def _last_words(self, outcome: Exit) -> str:
         noun = self._goal.value.removesuffix("s") if self._goal.lists else "object"
         listed = f"{self.count:,} {noun}{'s' * (self.count != 1)}"
-        measure = self._query.measure
+        measure = self.query.measure
         extreme = "greatest" if self._goal is Goal.MAXIMIZE else "least"
         if outcome is Exit.NONE:
-            reason = self._reason
-            proved = f"it is proved that there is no {'strict ' * self._query.strict}answer"
+            reason = self.reason
+            proved = f"it is proved that there is no {'strict ' * self.query.strict}answer"
             return f"None: {reason or proved}."
         if outcome is Exit.FOUND:
             if self._goal.optimises:
-                return f"The {extreme} {measure} is {self._best}{self._query.scope}."
+                return f"The {extreme} {measure} is {self._best}{self.query.scope}."
             if self.count == self._limit:
                 return f"{listed}, which is the limit; there may be more."
             return f"{listed}; the list is complete." if self._goal.lists else ""

@@ -48,7 +48,7 @@ def _resume(
         if not request.goal.lists:
             raise InputError("--limit is for lists, and this state holds none")
         request = replace(request, limit=whole_number("the limit", limit, 0) or None)
-    if request.is_sweep:
+    if request.is_sweep and not request.until_found:
         from satlife.cli.search.sweep_report import run_sweep
 
         raise typer.Exit(run_sweep(request, as_json, as_csv, output))

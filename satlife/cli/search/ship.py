@@ -1,26 +1,69 @@
 """satlife ship: spaceships of any length."""
 
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Annotated
 
-from typer import Argument
+import typer
 
+from satlife import tuning
 from satlife.cli.compose import compose
-from satlife.cli.options import Fields, ParsedQuery, given, option, population_options
-from satlife.cli.search.command import search_command
-from satlife.errors import InputError
-from satlife.query import ShipQuery
+from satlife.cli.options import (
+    Csv,
+    Fields,
+    GoalOptions,
+    Output,
+    ParsedQuery,
+    given,
+    goal_options,
+    option,
+    population_options,
+    search_options,
+)
+from satlife.cli.output import Json
+from satlife.cli.search import ranges
+from satlife.cli.search.command import run_search
+from satlife.errors import InputError, quoted, warn, within
+from satlife.query import Settings, ShipQuery
+from satlife.query.checks import one_of, whole_number
+from satlife.query.ship import SHIP_SYMMETRIES, ShipSymmetry
+from satlife.query.velocity import parse_velocity, turned_velocities
+from satlife.search.goal import Goal
+from satlife.search.request import Item, Request
 
 
-def _read(
+@dataclass(frozen=True)
+class _Strips:
+    """The queries of a command line: one, a table of them, or attempts until one is found."""
+
+    parsed: ParsedQuery
+    items: tuple[Item, ...]
+    until_found: bool = False
+    found: int | None = None  # qfind's -f
+
+
+def _read_strips(
     speed: Annotated[
         str | None,
-        Argument(metavar="VELOCITY", help="c/4, 2c/5, c/4d or '(2,1)c/6'.", show_default=False),
+        typer.Argument(
+            metavar="VELOCITY",
+            help="c/4, 2c/5, c/4d (diagonal) or '(2,1)c/6' (oblique).",
+            show_default=False,
+        ),
     ] = None,
     velocity: Annotated[
         str | None, option("Ship", "-v", "--velocity", metavar="V", help="The same, as in qfind.")
     ] = None,
     width: Annotated[
-        int | None, option("Ship", "-w", "--width", metavar="N", help="Of all generations.")
+        str | None,
+        option(
+            "Ship",
+            "-w",
+            "--width",
+            metavar="N",
+            help="Of all generations; of one half under odd, even and gutter. 5..9 gives a table. "
+            "By default it grows until a ship is found.",
+        ),
     ] = None,
     symmetry: Annotated[
         str | None,
@@ -29,28 +72,195 @@ def _read(
             "-s",
             "--symmetry",
             metavar="NAME",
-            help="asymmetric, odd, even, gutter or glide.",
+            help="asymmetric (the default with -w), odd, even, gutter or glide; or a list.",
         ),
     ] = None,
     rule: Annotated[
-        str | None, option("Ship", "-r", "--rule", metavar="RULE", help="By default B3/S23.")
+        str | None,
+        option("Ship", "-r", "--rule", metavar="RULE", help="By default B3/S23, or the partial's."),
     ] = None,
     subperiods: Annotated[
-        bool, option("Ship", "-p", "--subperiod", help="Allow shorter periods.")
+        bool,
+        option("Ship", "-p", "--subperiod", "--enable-subperiod", help="Allow shorter periods."),
     ] = False,
-    depth: Annotated[
-        int | None, option("Encoding", metavar="ROWS", help="The rows that one formula holds.")
+    direction: Annotated[
+        str | None,
+        option("Ship", metavar="WAY", help="up, down, left, right, up-left and so on."),
     ] = None,
+    extend: Annotated[
+        str | None, option("Ship", "-e", "--extend", metavar="FILE", help="Complete this partial.")
+    ] = None,
+    keep: Annotated[
+        int | None, option("Ship", metavar="N", help="Fix the first N rows of the partial.")
+    ] = None,
+    found: Annotated[
+        int | None, option("Results", "-f", "--found", metavar="N", help="Stop after N ships.")
+    ] = None,
+    threads: Annotated[
+        int | None, option("Solving", "-t", "--threads", metavar="N", help="The same as --jobs.")
+    ] = None,
+    depth: Annotated[
+        int | None,
+        option("Encoding", metavar="ROWS", help="The rows that one formula holds; by default 32."),
+    ] = None,
+    accepted: Annotated[bool, typer.Option("--disable-subperiod", hidden=True)] = False,
     *,
     bounds: Fields,
-) -> ParsedQuery:
-    """Find a spaceship of any length, or prove that there is none."""
-    if (speed is None) == (velocity is None) or width is None:
-        raise InputError("give one velocity and a width, as in: satlife ship c/4 -w 7 -s odd")
-    fields = given(symmetry=symmetry, rule=rule)
-    query = ShipQuery(speed or velocity or "", width, subperiods=subperiods, **fields, **bounds)
-    return ParsedQuery(query, (), given(depth=depth))
+) -> _Strips:
+    if (speed is None) == (velocity is None):
+        raise InputError("give one velocity, as in: satlife ship c/4 -w 7 -s odd")
+    if keep is not None and extend is None:
+        raise InputError("--keep is for the partial of --extend")
+    motion = parse_velocity(velocity if speed is None else speed)
+    velocities = [str(each) for each in turned_velocities(motion, direction)]
+    widths = [] if width is None else list(dict.fromkeys(ranges.numbers("width", width)))
+    names = [] if symmetry is None else ranges.names("symmetries", symmetry)
+    symmetries = list(dict.fromkeys(map(_symmetry, names)))
+    fields = {"subperiods": subperiods, **given(rule=rule), **bounds}
+    if extend is not None:
+        items = _extensions(extend, velocities, widths, symmetries, keep, fields)
+    elif widths:
+        items = _table(velocities[0], widths, symmetries or ["asymmetric"], fields)
+    else:
+        from satlife.search.strip.widening import widening
+
+        if len(symmetries) == 1:
+            ShipQuery(velocities[0], 2, symmetries[0], **fields)  # says why it cannot be
+        query = ShipQuery(velocities[0], 1, **fields)
+        items = widening(query, symmetries or SHIP_SYMMETRIES)
+        if not items:
+            raise InputError(f"a {query.velocity} ship can have none of these symmetries")
+    first = next(item.query for item in items if item.query)
+    parsed = ParsedQuery(first, (extend,), given(depth=depth, jobs=threads))
+    return _Strips(parsed, tuple(items), extend is not None or not widths, found)
 
 
-read_query = compose(_read, bounds=population_options)
-ship = search_command(read_query)
+def _symmetry(name: str) -> ShipSymmetry:
+    """As in qfind, the start of a name will do."""
+    whole = next((each for each in SHIP_SYMMETRIES if each.startswith(name.lower())), name)
+    return one_of("symmetry", whole, SHIP_SYMMETRIES)  # type: ignore[return-value]
+
+
+def _table(
+    velocity: str, widths: list[int], symmetries: list[ShipSymmetry], fields: Fields
+) -> list[Item]:
+    for width in (min(widths), max(widths)):
+        query = ShipQuery(velocity, width, **fields)
+    items = []
+    for width, symmetry in product(widths, symmetries):
+        label: Fields = {"rule": query.rule, "velocity": query.velocity}
+        label |= {"width": width, "symmetry": symmetry}
+        try:
+            items.append(Item(replace(query, width=width, symmetry=symmetry), label))
+        except InputError as error:
+            items.append(Item(None, label, str(error)))
+    if not any(item.query for item in items):
+        raise InputError(items[0].refusal)
+    return items
+
+
+def _extensions(
+    file: str,
+    velocities: list[str],
+    widths: list[int],
+    symmetries: list[ShipSymmetry],
+    keep: int | None,
+    fields: Fields,
+) -> list[Item]:
+    from satlife.formats.reader import read_patterns
+    from satlife.formats.text import source_name
+    from satlife.rules import parse_rule
+    from satlife.search.strip.extension import Wanted, extensions
+
+    if len(widths) > 1 or len(symmetries) > 1:
+        raise InputError("--extend takes one width and one symmetry; without them it tries several")
+    *earlier, last = read_patterns(file, parse_rule(fields["rule"]) if "rule" in fields else None)
+    if earlier:
+        warn(f"{source_name(file)} holds {len(earlier) + 1} patterns; extending the last")
+    wanted = Wanted(
+        widths[0] if widths else None,
+        symmetries[0] if symmetries else None,
+        None if keep is None else whole_number("--keep", keep, 1),
+    )
+    fields, directions, refusal = fields | {"rule": last.rule.name}, [], None
+    for velocity in velocities:  # a rule without symmetry may rule out only some
+        try:
+            shape = wanted.width or 2, wanted.symmetry or "asymmetric"
+            directions.append(ShipQuery(velocity, *shape, **fields))
+        except InputError as error:
+            refusal = refusal or error
+    if refusal and not directions:
+        raise refusal
+    with within(source_name(file)):
+        return extensions(last.box(), directions, wanted)
+
+
+def _ship(
+    strips: _Strips,
+    goals: GoalOptions,
+    solving: Fields,
+    timeout_each: Annotated[
+        float | None,
+        option("Solving", metavar="SECONDS", help="In a table, give each search this long."),
+    ] = None,
+    as_json: Json = False,
+    as_csv: Csv = False,
+    output: Output = None,
+) -> None:
+    """Find a spaceship of any length, or prove that there is none of this width.
+
+    \b
+    satlife ship c/4 -w 7 -s odd          a ship, or none at any length
+    satlife ship c/3                      widen until one is found
+    satlife ship c/4d                     diagonal
+    satlife ship c/5 -w 4..6 -s odd,even  a table
+    satlife ship 2c/7 --extend front.rle  complete a partial
+    """
+    if "order" in solving:
+        raise InputError(f"a ship is scanned from its front; drop -o {quoted(solving['order'])}")
+    if strips.found is not None:
+        if goals.limit is not None or goals.goal not in (Goal.FIRST, Goal.OBJECTS, None):
+            raise InputError(
+                "-f is a limit on a list, and cannot be used with this goal or --limit"
+            )
+        if whole_number("the number of ships (-f)", strips.found, 0) != 1:
+            goals = replace(goals, goal=None, limit=strips.found or None)  # as in qfind, 0 is all
+    parsed, items = strips.parsed, strips.items
+    goal, settings = goals.goal_for(parsed), parsed.settings(solving)
+    request = Request(items, goal, settings, limit=goals.limit)
+    if len(items) > 1 and not strips.until_found:
+        from satlife.cli.search.sweep_report import run_sweep
+
+        if goal is not Goal.FIRST:
+            raise InputError(
+                "a table tells only whether there is a ship; give one width and symmetry"
+            )
+        Settings(timeout=timeout_each)  # checks it
+        request = replace(request, is_sweep=True, timeout_each=timeout_each)
+        raise typer.Exit(run_sweep(request, as_json, as_csv, output))
+    if as_csv or timeout_each is not None:
+        raise InputError("--csv and --timeout-each are for a table, as with -w 5..9")
+    if len(items) == 1:
+        request = replace(request, items=(Item(parsed.query, {}),))
+        raise typer.Exit(run_search(request, as_json, output, parsed.files))
+    turn = tuning.FIRST_TURN if parsed.files[0] else None
+    if not turn:  # widening ends at the size limit
+        fitting = (item for item in items if item.query and item.query.size <= settings.max_cells)
+        items = tuple(fitting) or items
+    request = replace(request, items=items, is_sweep=True, until_found=True, timeout_each=turn)
+    raise typer.Exit(run_search(request, as_json, output, parsed.files))
+
+
+def _one_query(strips: _Strips) -> ParsedQuery:
+    """The query of `explain`, `export` and `compare`."""
+    if len(strips.items) > 1:
+        raise InputError(
+            "this command takes one strip: give one width and symmetry, and with --extend, "
+            "--keep and a front that fits the strip in only one way"
+        )
+    return strips.parsed
+
+
+_strip_options = compose(_read_strips, bounds=population_options)
+read_query = compose(_one_query, strips=_strip_options)
+ship = compose(_ship, strips=_strip_options, goals=goal_options, solving=search_options)

@@ -30,10 +30,12 @@ def status(path: StatePath, as_json: Json = False, as_csv: Csv = False) -> None:
 
     with closing(State(path, writing=False)) as state:
         request = state.request()
-        if request.is_sweep:
+        if request.is_sweep and not request.until_found:
             _show_sweep(state, request, as_json, as_csv)
         elif as_csv:
             raise InputError("--csv is for sweeps, and this state holds a single search")
+        elif request.until_found:
+            _show_attempts(state, request, as_json)
         else:
             _show_search(state, request, as_json)
 
@@ -77,6 +79,44 @@ def _show_search(state: State, request: Request, as_json: bool) -> None:
         + (f"; best {request.query.measure} {best}" if "optimal" in facts else ""),
     )
     summarise(Exit.FOUND, as_json, "\n".join(lines), **facts, query=query_to_json(request.query))
+
+
+def _show_attempts(state: State, request: Request, as_json: bool) -> None:
+    from satlife.cli.search.printer import Printer, show_partial
+    from satlife.search.attempts import name_of
+    from satlife.search.results import Results
+
+    running, count, lines, partials = state.is_running(), 0, [], []
+    verdicts = dict.fromkeys(("none", "undecided"), 0)
+    for index, item in enumerate(request.items):
+        query, journal = item.query, state.journal(index)
+        assert query is not None
+        results, printer = (
+            Results(query, request.goal),
+            Printer(query, request.goal, None, as_json, sys.stdout),
+        )
+        for answers in results.recall(journal.earlier_answers()):
+            printer.show(answers)
+        results.recall_partial(journal)
+        partials += [results.partial] if results.partial else []
+        count += printer.count
+        verdict = "found" if printer.count else "none" if journal.tally.finished else "undecided"
+        verdicts[verdict] = verdicts.get(verdict, 0) + 1
+        if journal.tally.tasks or journal.tally.finished:
+            lines.append(f"{name_of(item)}: {verdict}")
+    word = (
+        "found"
+        if count
+        else "none"
+        if not verdicts["undecided"]
+        else "running"
+        if running
+        else "stopped"
+    )
+    facts: dict[str, Any] = {"status": word, "count": count, "none": verdicts["none"]}
+    if partials and not count:
+        facts |= show_partial(max(partials, key=lambda partial: partial.rows), as_json)
+    summarise(Exit.FOUND, as_json, "\n".join([*lines, f"Status: {word}"]), **facts)
 
 
 def _show_sweep(state: State, request: Request, as_json: bool, as_csv: bool) -> None:

@@ -1,0 +1,221 @@
+"""The strips in which to go on from a pasted partial. See docs/ships.md."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from satlife import tuning
+from satlife.encode.encoder import encode
+from satlife.errors import InputError, SearchTimeout, warn
+from satlife.pattern import Pattern, cropped, transformed
+from satlife.query import Settings
+from satlife.query.ship import WIDEST_SHIP, ShipQuery, ShipSymmetry
+from satlife.query.velocity import direction_of
+from satlife.sat.solve import models
+from satlife.search.request import Item
+from satlife.simulate.dense import padded, step_growing
+
+
+class Wanted(NamedTuple):
+    """What the user has said of the strip. None is to be worked out."""
+
+    width: int | None
+    symmetry: ShipSymmetry | None
+    keep: int | None
+
+
+def extensions(pattern: Pattern, directions: Sequence[ShipQuery], wanted: Wanted) -> list[Item]:
+    """The likeliest first. `directions` differ only in their velocity."""
+    rule, cells = pattern.rule, pattern.cells
+    for t in range(
+        rule.backgrounds.index(pattern.background) or len(rule.backgrounds), len(rule.backgrounds)
+    ):
+        cells = step_growing(cells, rule, rule.background(t))
+    if not (cells := cropped(cells, rule.background(0))).size:
+        raise InputError("the partial is empty")
+    if max(cells.shape) > tuning.LONGEST_PARTIAL:
+        raise InputError(f"the partial is past the limit of {tuning.LONGEST_PARTIAL} cells a side")
+    fronts = _moving([Front(query, cells, wanted) for query in directions])
+    if (best := fronts[0]).rows < best.given:
+        warn(f"row {best.rows + 1} of the partial does not move as it should; going on from before")
+    ranked = [
+        (rank + order, query)
+        for order, front in enumerate(fronts)
+        for rank, query in front.strips()
+    ]
+    if not ranked:
+        raise InputError(best.why_no_strip())
+    return [
+        Item(
+            each,
+            {
+                "kept": each.kept,
+                "width": each.width,
+                "symmetry": each.symmetry,
+                "rank": round(rank),
+            },
+        )
+        for rank, each in sorted(ranked, key=lambda pair: (pair[0], -pair[1].kept))
+    ]
+
+
+def _moving(fronts: list[Front]) -> list[Front]:
+    """The directions in which it may fly, the likeliest first."""
+    fronts.sort(key=lambda front: (-front.matching / front.given, not front.symmetries[0][1]))
+    able = [front for front in fronts if front.rows >= front.needed]
+    if able and able[0].matching >= max(able[0].needed, 2 * able[0].query.reach + 1):
+        return able[:1]
+    # Too short to tell by running it: what follows could make up for much.
+    for share in (1, 2):
+        if fitting := [f for f in able if f.can_follow(max(f.rows // share, f.needed))]:
+            return fitting
+    for front in able:
+        front.rows = bisect_left(
+            range(1, front.needed), True, key=lambda n, f=front: not f.can_follow(n)
+        )  # type: ignore[misc]
+    best = max(fronts, key=lambda front: (front.rows, front.symmetries[0][1]))
+    raise InputError(
+        f"the partial does not move at {fronts[0].query.speed} in {best.query.rule}: "
+        f"flying {direction_of(best.query.motion)} it fails at row {best.rows + 1}"
+        + (", and no other direction does better" if len(fronts) > 1 else "")
+    )
+
+
+class Front:
+    """The partial as it lies in the strip of one direction. Its first live row is row 0."""
+
+    def __init__(self, query: ShipQuery, cells: np.ndarray, wanted: Wanted) -> None:
+        self.query, self._wanted, strip = query, wanted, query.strip
+        upright = transformed(cells, query.turn.inverse)
+        y, x = (upright != query.backgrounds[0]).nonzero()
+        top = strip.rows_in(x, y).min()
+        self._row, self._across = strip.rows_in(x, y) - top, strip.across(x, y)
+        self._states, self._length = upright[y, x], int(self._row.max()) + 1
+        self.given = wanted.keep or self._length
+        self.matching = min(self._first_mismatch(upright) - int(top), self.given)
+        # Rows further back feel the cut, which in a slanted strip may run along the grid.
+        cut = self.given - (
+            np.ptp(self._across) // strip.slide[1] if strip.dx and not wanted.keep else 0
+        )
+        is_at_fault = (
+            self.matching < min(cut, self._length) - query.reach * query.period + strip.advance
+        )
+        self.rows = max(self.matching, 0) if is_at_fault else self.given  # those not known to fail
+        self.needed = wanted.keep or (self.given + 1) // 2
+        self.symmetries = self._symmetries()
+
+    def can_follow(self, rows: int) -> bool:
+        """False if the solver soon shows that nothing can come behind so many rows."""
+        symmetry, _ = self.symmetries[0]
+        symmetry = symmetry if self._is_mirrored(rows) and symmetry != "gutter" else "asymmetric"
+        spare = 2 * tuning.MOST_WIDENING
+        for _, query in sorted(
+            self._placed(rows, symmetry, self._own_width + spare), key=lambda p: p[0]
+        )[:1]:
+            encoding = encode(query, Settings(depth=1))
+            with (
+                suppress(SearchTimeout),
+                closing(models(encoding.formula, 1, timeout=tuning.FRONT_SECONDS)) as found,
+            ):
+                return next(found, None) is not None
+        return True
+
+    def strips(self) -> Iterator[tuple[float, ShipQuery]]:
+        """With their ranks: each row given up, or column added, makes one less likely."""
+        keeps = [self.rows]
+        while not self._wanted.keep and keeps[-1] > 1:
+            keeps.append(max(keeps[-1] - 1 - (self.rows - keeps[-1]) // 4, keeps[-1] // 2))
+        for symmetry, is_folded in self.symmetries:
+            widths = {
+                self._own_width + more * (1 + is_folded): more
+                for more in range(tuning.MOST_WIDENING + 1)
+            }
+            if self._wanted.width:
+                widths = {
+                    replace(self.query, width=self._wanted.width, symmetry=symmetry).strip.width: 0
+                }
+            for back, rows in enumerate(keeps):
+                for full, more in widths.items():
+                    for aside, query in self._placed(rows, symmetry, full):
+                        yield back + more + aside, query
+
+    def why_no_strip(self) -> str:
+        symmetry, is_folded = self.symmetries[0]
+        rows = self._wanted.keep or 1
+        if is_folded and not self._is_mirrored(rows):
+            row = next(n for n in range(1, rows + 1) if not self._is_mirrored(n))
+            return f"the partial lacks {symmetry} symmetry at row {row}"
+        width = f" and a width of {self._wanted.width}" if self._wanted.width else ""
+        return f"the front of the partial fits no strip with the symmetry {symmetry}{width}"
+
+    @property
+    def _own_width(self) -> int:
+        across = self._across[self._row < max(self.rows, self.needed)]
+        if self.symmetries[0][1]:
+            return int(np.abs(2 * across - self._twice_axis).max()) + 1
+        return int(np.ptp(across)) // self.query.strip.slide[1] + 1
+
+    @property
+    def _twice_axis(self) -> int:
+        first = self._across[self._row == 0]
+        return int(first.min() + first.max())
+
+    def _is_mirrored(self, rows: int) -> bool:
+        cells = {c for c in zip(self._row, self._across, self._states, strict=True) if c[0] < rows}
+        return cells == {(row, self._twice_axis - across, state) for row, across, state in cells}
+
+    def _symmetries(self) -> list[tuple[ShipSymmetry, bool]]:
+        """Those to try, and whether each mirrors generation 0."""
+        query, given = self.query, self._wanted.symmetry
+        if given:
+            return [(given, given not in ("asymmetric", "glide"))]
+        if query.mirror not in query.upright_rule.symmetries or not self._is_mirrored(self.needed):
+            return [("asymmetric", False)]
+        if self._twice_axis % 2:
+            return [("even", True)]
+        has_gutter = not self._wanted.width and (2 * self._across != self._twice_axis).all()
+        return [("odd", True), *[("gutter", True)] * bool(has_gutter)]  # type: ignore[list-item]
+
+    def _placed(
+        self, rows: int, symmetry: ShipSymmetry, full: int
+    ) -> Iterator[tuple[float, ShipQuery]]:
+        """Each way to lay so many rows in a strip this wide, and how far off its middle that is."""
+        width = {"odd": full + 1, "even": full, "gutter": full - 1}.get(symmetry, 2 * full) // 2
+        try:
+            query = replace(self.query, width=min(width, WIDEST_SHIP), symmetry=symmetry)
+        except InputError:
+            return
+        strip, kept = query.strip, self._row < rows
+        row, across, states = self._row[kept], self._across[kept], self._states[kept]
+        shifts = range(-across.min(), strip.breadth - across.max())
+        middle = (strip.breadth - 1 - self._across.min() - self._across.max()) / 2
+        if symmetry not in ("asymmetric", "glide"):
+            middle = (strip.breadth - 1 - self._twice_axis) / 2
+            is_clear = symmetry != "gutter" or (2 * across != self._twice_axis).all()
+            shifts = [s for s in shifts if s == middle and is_clear and self._is_mirrored(rows)]  # type: ignore[assignment]
+        for shift in sorted(shifts, key=lambda s: abs(s - middle)) if strip.width == full else ():
+            # Empty rows ahead bring it to where a slanted strip has cells at these places.
+            for ahead in range(strip.slide_rows):
+                place = row[0] + ahead, across[0] + shift
+                if (strip.row(*strip.point(*place)), strip.across(*strip.point(*place))) == place:
+                    front = np.full((ahead + rows, strip.width), query.backgrounds[0])
+                    front[row + ahead, (across + shift) // strip.slide[1]] = states
+                    yield abs(shift - middle) / strip.slide[1], replace(query, front=front.tolist())
+
+    def _first_mismatch(self, upright: np.ndarray) -> int:
+        """The first row, as `rows_in` counts them, that a period does not bring back."""
+        query, strip, cells = self.query, self.query.strip, upright
+        for t in range(query.period):
+            cells = step_growing(cells, query.upright_rule, query.upright_rule.background(t))
+        margin = (len(cells) - len(upright)) // 2
+        moved = np.roll(
+            padded(upright, margin, query.backgrounds[0]), (-strip.dy, -strip.dx), (0, 1)
+        )
+        y, x = (cells != moved).nonzero()
+        return int(strip.rows_in(x - margin + strip.dx, y - margin + strip.dy).min(initial=10**6))
