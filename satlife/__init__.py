@@ -3,10 +3,7 @@
 Only the names in `__all__` are public.
 """
 
-from __future__ import annotations
-
-from importlib import import_module
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # an import here would come before the command can take a Ctrl-C
 
 __version__ = "0.1.2"
 
@@ -64,6 +61,8 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use: every worker process imports this file, and most never need numpy.
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         if name in __all__:
             for home in (
                 *("errors", "rules", "query", "pattern", "verify", "search.api"),
