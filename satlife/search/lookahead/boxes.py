@@ -42,7 +42,7 @@ class BoxFit(Fit):
         problem = upright_problem(query.parsed_rule, turn, width, edge, period, advance, glides)
         if choose_scan(query, settings.order).order != ("column" if query.dx else "row"):
             raise Unsuited("it meets a ship head on, and the scan of this box does not")
-        if (length := problem.index(self._height - 1, period - 1) + 1) > LONGEST_BOX:
+        if (length := problem.place(self._height - 1, period - 1) + 1) > LONGEST_BOX:
             raise Unsuited(f"its boxes have at most {LONGEST_BOX:,} rows, of all generations")
         primes = () if query.subperiods else prime_factors(problem.group)
         shorter = tuple(product(primes, (False, True) if glides else (False,)))

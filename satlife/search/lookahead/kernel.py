@@ -94,7 +94,7 @@ def _walk(walk: Any) -> int:
 
 @compiled
 def _phase(walk: Any, index: int) -> int:
-    return index % walk.phases if walk.phases > 1 else 0  # type: ignore[no-any-return]
+    return index % walk.phases if walk.phases > 1 else 0
 
 
 @compiled

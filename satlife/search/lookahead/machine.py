@@ -5,6 +5,7 @@ LLVM splits the vectors into whatever the processor has.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from ctypes import Structure, sizeof
 from typing import Any, TypeVar, cast
 
@@ -28,7 +29,7 @@ def compiled(function: Function) -> Function:
     return cast(Function, njit(**options)(function))
 
 
-def _operation(result: Any, *arguments: Any) -> Any:
+def _operation(result: Any, *arguments: Any) -> Callable[[Any], Any]:
     """Make a function of LLVM's builder and values into one that compiled code can call."""
 
     def define(emit: Any) -> Any:

@@ -90,17 +90,17 @@ class Memory:
 
     def _add_step(self, t: int) -> None:
         problem = self.problem
-        index = problem.index(0, t)
+        index = problem.place(0, t)
         step = self._steps[index % problem.period]
 
-        def place(y: int, when: int) -> tuple[int, int]:
+        def back(y: int, when: int) -> tuple[int, int]:
             is_flipped = problem.glides and when // problem.period % 2
-            return max(index - problem.index(y, when), 0), is_flipped << problem.width
+            return max(index - problem.place(y, when), 0), is_flipped << problem.width
 
-        step.result, step.result_flip = place(-1, t + 1)
-        step.back1, step.flip1 = place(0, t - 1)
-        step.back2, step.flip2 = place(0, t - 2)
-        step.back3, step.flip3 = place(0, t - 3)
+        step.result, step.result_flip = back(-1, t + 1)
+        step.back1, step.flip1 = back(0, t - 1)
+        step.back2, step.flip2 = back(0, t - 2)
+        step.back3, step.flip3 = back(0, t - 3)
 
     def _add_half(self, half: Any, side: int) -> None:
         """The right half is held mirrored, so that each begins at its edge."""

@@ -40,8 +40,8 @@ class RowProblem(NamedTuple):
         """So many rows lie side by side as the ship sees them."""
         return gcd(self.period, self.advance)
 
-    def index(self, y: Any, t: Any) -> Any:
-        """Of row y in any generation. A glide has flipped it if `t // period` is odd."""
+    def place(self, y: Any, t: Any) -> Any:
+        """The index of row y of any generation. A glide has flipped it if `t // period` is odd."""
         turns, t = divmod(t, self.period)
         member = t * self.group // self.period
         return (y + turns * self.advance) * self.period + t * self.advance + member

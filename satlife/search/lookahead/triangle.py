@@ -195,4 +195,5 @@ def _block(walk: Any, half: Any, a3: int, u3s: int) -> int:
                         u2, seam = following[steps + p3], places[p3] >> 4 & 3
                         p2s = results[(pair + p3) * words + word]
                         blocks[to + SIGNATURE * words * u2 + seam] |= p2s
-    return at
+    block: int = at
+    return block

@@ -177,6 +177,7 @@ def narrowed(rng, query, answer):
                 {"max_population": population, "population_generation": t},
                 {"min_population": population + 2},
                 {"skip_subsymmetry": True},
+                {"strict": True},
                 {"constraints": [{"type": "state", "cell": [x, y, t], "state": 1}]},
             ]
         ),

@@ -23,6 +23,7 @@ from satlife.search.loop import Search
 from satlife.verify import object_key
 
 SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 4)))
+GOALS = Goal.OBJECTS, Goal.PLACEMENTS, Goal.MINIMIZE, Goal.MAXIMIZE
 LONGEST_LIST = 60
 pytestmark = pytest.mark.usefixtures("compiled")
 
@@ -57,9 +58,9 @@ def test_boxes(seed):
     for query in islice(served(random_box, seed), 16):
         if found := compared(query, Goal.FIRST, rng):
             lists += 1
-            for goal in rng.sample(list(Goal)[1:], 2):
+            for goal in rng.sample(GOALS, 2):
                 found += compared(query, goal, rng)
-            for goal in (Goal.FIRST, rng.choice(list(Goal))):
+            for goal in (Goal.FIRST, rng.choice(GOALS)):
                 compared(narrowed(rng, query, rng.choice(found)), goal, rng)
     assert lists
 
