@@ -1,1 +1,1 @@
-"""A compiled search of narrow ships, a row at a time. See docs/lookahead.md."""
+"""A compiled search of narrow ships, a row at a time. See docs/search.md."""

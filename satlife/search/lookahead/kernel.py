@@ -1,4 +1,4 @@
-"""Compiled: the depth-first walk through the rows below one cube. See docs/lookahead.md."""
+"""Compiled: the depth-first walk through the rows below one cube. See docs/search.md."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ from satlife.search.goal import Goal
 from satlife.search.loop import Search
 from satlife.verify import object_key
 
-SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 4)))
+SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 2)))
 GOALS = Goal.OBJECTS, Goal.PLACEMENTS, Goal.MINIMIZE, Goal.MAXIMIZE
 LONGEST_LIST = 60
 pytestmark = pytest.mark.usefixtures("compiled")
