@@ -95,7 +95,7 @@ MOST_WIDENING, FRONT_SECONDS = 3, 2
 LONGEST_PARTIAL = 2000  # cells a side
 # A strip's first turn in seconds, how much longer each later one is, and how many rows given up or
 # columns added it then waits for. Without a state a turn starts afresh, so turns grow quickly.
-FIRST_TURN, LONGER_TURN, RANKS_PER_TURN = 10, 3, 2
+FIRST_TURN, LONGER_TURN, RANKS_PER_TURN = 20, 3, 2
 SHORTENING = SECOND // 2  # how long a first find looks for a shorter ship, beyond that part
 
 # The portfolio.

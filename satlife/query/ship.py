@@ -104,7 +104,7 @@ class ShipQuery(BaseQuery):
     @cached_property
     def reach(self) -> int:
         """How many rows of the strip a cell sees each way."""
-        return max(abs(self.strip.rows_in(*offset)) for offset in self.upright_rule.neighbourhood)
+        return max(abs(int(self.strip.rows_in(*each))) for each in self.upright_rule.neighbourhood)
 
     @property
     def window(self) -> int:

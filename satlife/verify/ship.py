@@ -50,7 +50,7 @@ def partial(query: ShipQuery, draft: Draft) -> Partial | None:
     # Room for unknown cells wherever a step that has a live cell reaches them.
     room = 2 * query.reach + strip.dy
     cells = np.stack([padded(each, room, rule.background(t)) for t, each in enumerate(given)])
-    _, y, x = np.indices(cells.shape) - room
+    y, x = (np.broadcast_to(each - room, cells.shape) for each in np.indices(cells.shape[1:]))
     good = strip.row(x, y) < draft.rows
     cells = np.where(good, cells, _backgrounds(query)).astype(np.uint8)
     require(strip.contains(x, y)[cells != _backgrounds(query)], "its partial leaves the strip")

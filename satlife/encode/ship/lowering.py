@@ -178,9 +178,9 @@ def _add_breaking(problem: StripProblem, settings: Settings, sites: Sites) -> No
     obstacle = next((why for why, holds in obstacles.items() if holds), None)
     problem.notes.append(Note(MIRROR, not obstacle, obstacle or "compared with its mirror image"))
     if not obstacle:
-        rows = sites, problem.mirrored(sites)
+        image = problem.mirrored(sites)
         problem.conditions.append(
-            lambda v: no_smaller(v.formula, MIRROR, *map(v.digits, rows), BITS_COMPARED)
+            lambda v: no_smaller(v.formula, MIRROR, v.digits(sites), v.digits(image), BITS_COMPARED)
         )
 
 

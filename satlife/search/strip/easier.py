@@ -58,6 +58,7 @@ class Easier:
                 query, rows = replace(query, width=self._widths.pop()), query.usual_depth
             else:
                 more = max((self._too_few - self._given) // 2, tuning.SHORTEST_SHIP * query.reach)
+                more = max(more, query.period if query.front else 0)  # a cut is slow to heal
                 rows = min(self._too_few + more, (self._enough or 2**62) - 1)
             if query.cells_to(rows) > context.settings.max_cells:
                 self._enough = 0

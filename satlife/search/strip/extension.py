@@ -76,9 +76,7 @@ def _moving(fronts: list[Front]) -> list[Front]:
         if fitting := [f for f in able if f.can_follow(max(f.rows // share, f.needed))]:
             return fitting
     for front in able:
-        front.rows = bisect_left(
-            range(1, front.needed), True, key=lambda n, f=front: not f.can_follow(n)
-        )  # type: ignore[misc]
+        front.rows = front.most_to_follow()
     best = max(fronts, key=lambda front: (front.rows, front.symmetries[0][1]))
     raise InputError(
         f"the partial does not move at {fronts[0].query.speed} in {best.query.rule}: "
@@ -125,6 +123,9 @@ class Front:
             ):
                 return next(found, None) is not None
         return True
+
+    def most_to_follow(self) -> int:
+        return bisect_left(range(1, self.needed), True, key=lambda rows: not self.can_follow(rows))
 
     def strips(self) -> Iterator[tuple[float, ShipQuery]]:
         """With their ranks: each row given up, or column added, makes one less likely."""

@@ -47,7 +47,8 @@ class Stage:
         """Go on with the same cubes in a stronger formula, which reaches no known window."""
         self.section, self.repeats = section, 0
         encoding = section.listing(self._context.goal.lists, known)
-        self._unguarded, self._guards = self._rows, []
+        self._unguarded = self._rows
+        self._guards: list[int] = []
         if self._rows < section.stretch.rows:
             encoding, self._guards = section.by_depth(encoding, self._rows)
         self.conquest.renew(encoding)

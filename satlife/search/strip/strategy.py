@@ -159,9 +159,9 @@ class StripSearch(Strategy):
     def _restore(self, section: Section, name: str, items: Items, afresh: bool) -> None:
         """The stages and windows of earlier runs, or those of a new search."""
         by_stage: dict[str, dict[str, bytes]] = defaultdict(dict)
-        for item, value in items.items():
-            stage, _, path = item.partition("/")
-            by_stage[stage][path] = value
+        for item, cube in items.items():
+            owner, _, path = item.partition("/")
+            by_stage[owner][path] = cube
         name = next((each for each in by_stage if each.startswith(_BOUNDED)), name)
         if (rows := int(name.lstrip(_FRONT + _BOUNDED))) != section.stretch.rows:
             section = self._front_section(self._query, rows)

@@ -58,7 +58,8 @@ class Windows:
 
     def ships(self) -> Iterator[bytes | None]:
         """Each ship that a list may hold. A None between them says that the work goes on."""
-        into, out_of = defaultdict(list), defaultdict(list)
+        into: dict[Window | None, list[Way]] = defaultdict(list)
+        out_of: dict[Window | None, list[Way]] = defaultdict(list)
         for way in self._ways:
             into[way.target].append(way)
         ending: list[Window | None] = [None]  # the windows from which a ship can be ended
