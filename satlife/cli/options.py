@@ -110,7 +110,7 @@ SymmetryName = Annotated[
         "--symmetry",
         metavar="GROUP",
         help="C1, C2, C4, D2Row (D2-), D2Col (D2|), D2Diag (D2\\), D2Antidiag (D2/), "
-        "D4Ortho (D4+), D4X or D8.",
+        "D4Ortho (D4+), D4X or D8; or Catagolue's, such as D2_+1 and C2_4.",
     ),
 ]
 TransformName = Annotated[

@@ -12,6 +12,7 @@ from satlife.query.base import BaseQuery
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import Condition, Frame, Kind
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
+from satlife.query.pictures import take_pictures
 from satlife.query.relations import parse_relation, population_condition, related_sites
 from satlife.query.tokens import CONSTANT, Token, tidy_layers, tokens_of
 from satlife.rules import DEAD
@@ -38,6 +39,10 @@ class GridQuery(BaseQuery):
     constraints: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
+        for name in ("cells", "background"):
+            if pictures := take_pictures(self, getattr(self, name)):
+                layers = [[["*" if s is None else s for s in row] for row in p] for p in pictures]
+                self._store(**{name: layers})
         if self.parsed_rule.states > 2:
             raise InputError(f"a grid's cells are 0 or 1, so it cannot use the rule {self.rule}")
         self._store(

@@ -9,11 +9,13 @@ from typing import Any
 
 from satlife.errors import InputError, quoted
 from satlife.geometry import Symmetry
+from satlife.geometry.catagolue import symmetry_in_box
 from satlife.query.base import BaseQuery
 from satlife.query.checks import one_of, whole_number
 from satlife.query.constraints.conditions import Condition, Frame
 from satlife.query.constraints.reading import conditions_of, frozen_constraints
 from satlife.query.known import Known, checked_known
+from satlife.query.pictures import known_cells, take_picture, take_pictures
 from satlife.rules import DEAD
 from satlife.rules.unknown import RuleRange
 
@@ -40,12 +42,14 @@ class ParentQuery(BaseQuery):
     constraints: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
+        self._store(target=take_picture(self, self.target) or self.target)
+        if pictures := take_pictures(self, self.known):
+            self._store(known=known_cells(pictures))
         self._store(
             rule=self.parsed_rule.name,
             generations=whole_number("the number of generations", self.generations, 1),
             outside=one_of("outside", self.outside, ("dead", "free")),
             population_generation=self.population_generation or 0,
-            symmetry=str(self.group),
             constraints=frozen_constraints(self.constraints),
         )
         self._store(target=self._checked_target())
@@ -61,6 +65,7 @@ class ParentQuery(BaseQuery):
                 f"the background of {self.rule} repeats every {cycle} generations, so go back a "
                 f"multiple of {cycle}, not {self.generations}, or use a free outside"
             )
+        self._store(symmetry=str(symmetry_in_box(self.symmetry, self.width, self.height)))
         if self.width != self.height and any(each.swaps_axes for each in self.group.elements):
             raise InputError(
                 f"the symmetry {self.symmetry} needs a square box, not {self.width} x {self.height}"

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from satlife.query.kinds import part_of
 from satlife.search.cubes.strategy import CubeAndConquer
+from satlife.search.goal import Goal
 from satlife.search.lookahead.choice import fit_for
 from satlife.search.lookahead.fit import Unsuited
 from satlife.search.portfolio.strategy import Portfolio
@@ -14,6 +15,9 @@ from satlife.search.strategy import Context, Strategy
 
 def choose_strategies(context: Context) -> list[Strategy]:
     """At least one is complete, and the first solves by SAT alone."""
+    if context.query.strict and context.goal is Goal.FIRST and not context.query.has_one_formula:
+        # They must go on past an answer that is dropped. The loop ends at the first that is not.
+        context = context._replace(goal=Goal.OBJECTS)
     chosen = list((part_of(context.query, "strategies") or sat_strategies)(context))
     with suppress(Unsuited):
         fit = fit_for(context.query, context.settings, context.goal, len(context.workers.slots()))

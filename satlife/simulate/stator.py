@@ -11,6 +11,7 @@ from satlife.errors import InputError
 from satlife.formats.reader import SavedPattern
 from satlife.formats.sources import saved_patterns
 from satlife.geometry import Symmetry
+from satlife.geometry.catagolue import symmetry_in_box
 from satlife.pattern import Bounds, Cells, Pattern, transformed
 from satlife.query.checks import whole_number
 from satlife.query.constraints.conditions import MOST_SITES
@@ -34,7 +35,8 @@ def stator_query(
     )
     own_rule = cycle.phases[0].rule
     margin = 2 * own_rule.range if margin is None else whole_number("the margin", margin, 0)
-    group = Symmetry.parse(fields.get("symmetry", "C1"))
+    ys, xs = _rotor(_phases(cycle, cycle.bounds)).nonzero()
+    group = symmetry_in_box(fields.get("symmetry", "C1"), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)
     box = Bounds.around([_symmetric_box(cycle, group)], margin)
     phases = _phases(cycle, box)
     t, y, x = np.broadcast_to(_rotor(phases), phases.shape).nonzero()
@@ -49,7 +51,12 @@ def stator_query(
         original=phases[0].tolist(),
         margin=margin,
         subperiods=True,  # the rotor has the full period
-        **{"population_generation": smallest, **fields, "rule": own_rule.name},
+        **{
+            "population_generation": smallest,
+            **fields,
+            "symmetry": str(group),
+            "rule": own_rule.name,
+        },
     )
 
 

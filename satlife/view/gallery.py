@@ -73,6 +73,10 @@ NOT_ONE_PATTERN = (
 )
 
 
+def is_sheet(path: str) -> bool:
+    return Path(path).suffix.lower() in sheets.FORMATS
+
+
 def _laid_out(answers: Iterable[Answer]) -> Iterator[SparsePattern]:
     """Each velocity has a block. Those that fly further right, or else further down, start there,
     so the blocks only part."""

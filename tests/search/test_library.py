@@ -34,7 +34,8 @@ SIGNATURES = {
     "populations=(), max_change=None, max_growth=None, max_decay=None, constraints=()",
     "ParentQuery": f"target, generations=1, *, {BOUNDS}, margin=None, outside='dead', "
     "symmetry='C1', known=(), constraints=()",
-    "ShipQuery": f"velocity, width, symmetry='asymmetric', *, {BOUNDS}, subperiods=False, front=()",
+    "ShipQuery": f"velocity, width, symmetry='asymmetric', *, {BOUNDS}, subperiods=False, "
+    "front=(), strict=False",
     "Settings": "*, solver=None, branching=None, encoding='sums', breaking=True, "
     "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000, "
     "depth=None, state=None, proof=None, scheduler=None, on_progress=None",

@@ -11,6 +11,7 @@ from satlife.cli.options import (
     Fields,
     FileRule,
     ParsedQuery,
+    Strict,
     Subperiods,
     SymmetryName,
     TransformName,
@@ -43,6 +44,7 @@ def _read(
     symmetry: SymmetryName = None,
     transform: TransformName = None,
     subperiods: Subperiods = False,
+    strict: Strict = False,
     constraints: Constraints = None,
     *,
     bounds: Fields,
@@ -61,7 +63,9 @@ def _read(
 
     refuse_two_inputs(file, constraints)
     fields = given(rule=rule, symmetry=symmetry, transform=transform, subperiods=subperiods)
-    query = complete_query(Path(file), period, dx, dy, margin=margin, **fields, **bounds)
+    query = complete_query(
+        Path(file), period, dx, dy, margin=margin, strict=strict, **fields, **bounds
+    )
     return ParsedQuery(with_constraints(query, constraints), (file, constraints))
 
 

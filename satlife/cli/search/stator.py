@@ -11,6 +11,7 @@ from satlife.cli.options import (
     Fields,
     FileRule,
     ParsedQuery,
+    Strict,
     SymmetryName,
     given,
     option,
@@ -38,6 +39,7 @@ def _read(
     ] = "population",
     rule: FileRule = None,
     symmetry: SymmetryName = None,
+    strict: Strict = False,
     constraints: Constraints = None,
     *,
     bounds: Fields,
@@ -53,7 +55,7 @@ def _read(
 
     refuse_two_inputs(file, constraints)
     fields = given(margin=margin, smallest=smallest, rule=rule, symmetry=symmetry)
-    query = stator_query(Path(file), **fields, **bounds)
+    query = stator_query(Path(file), strict=strict, **fields, **bounds)
     return ParsedQuery(
         with_constraints(query, constraints), (file, constraints), usual_goal=Goal.MINIMIZE
     )

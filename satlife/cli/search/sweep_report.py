@@ -149,6 +149,8 @@ class SweepReport:
 
     def _table(self) -> str:
         """The symmetries run across, as people publish them; everything else runs down."""
+        if len(self._labels) == 1:
+            return self._one_row()
         axes = self._axes
         by_symmetry = "symmetry" in (axes if len(axes) > 1 else self._labels[0])
         across = "symmetry" if by_symmetry else axes[-1]
@@ -173,6 +175,12 @@ class SweepReport:
             table += "\nRows and columns in which nothing is decided are left out."
         implied = any(verdict.implied_by is not None for verdict in self._sweep.verdicts)
         return table + "\n" + "* implied by another result, so not searched\n" * implied
+
+    def _one_row(self) -> str:
+        """With nothing that varies, the columns say what the query is."""
+        label = {name: value for name, value in self._labels[0].items() if value}
+        header = [*(name.replace("_", " ") for name in label), "result"]
+        return text_table(header, [[*label.values(), self._sweep.verdicts[0].status]]) + "\n"
 
     def _write(self, text: str) -> None:
         self._stream.write(text)
