@@ -13,6 +13,7 @@ from satlife.geometry import Transform
 from satlife.geometry.strip import Strip
 from satlife.query.base import BaseQuery
 from satlife.query.checks import one_of, whole_number
+from satlife.query.pictures import take_picture
 from satlife.query.velocity import Velocity, direction_of, parse_velocity
 from satlife.rules import Rule
 from satlife.rules.unknown import RuleRange
@@ -38,8 +39,10 @@ class ShipQuery(BaseQuery):
     _: KW_ONLY
     subperiods: bool = False
     front: tuple[tuple[int, ...], ...] = ()
+    strict: bool = False
 
     def __post_init__(self) -> None:
+        self._store(front=take_picture(self, self.front) or self.front)
         self._store(
             velocity=str(self.motion),
             width=whole_number("the width", self.width, 1),
@@ -187,6 +190,11 @@ class ShipQuery(BaseQuery):
             raise InputError("--distinct rotor is for oscillators; a ship has no rotor")
         if goal in ("placements", "maximize"):
             raise InputError(f"--{goal} needs a box, and a ship of any length has none; use `find`")
+        if goal == "minimize" and self.strict:
+            raise InputError(
+                "the least population under --strict needs a box, since a search of any length "
+                "skips ships that repeat a window; use `find`, or list them with --all -m N"
+            )
 
     @property
     def none_means(self) -> str:
@@ -199,9 +207,11 @@ class ShipQuery(BaseQuery):
         small = "" if self.max_population is None else f" and at most {self.max_population} cells"
         front = f" that begins with these {self.kept} rows" if self.front else ""
         text = (
-            f"there is no {velocity} ship{way} of width {self.width}{kind}{small}{front}, "
-            "at any length"
+            f"there is no {'strict ' * self.strict}{velocity} ship{way} "
+            f"of width {self.width}{kind}{small}{front}, at any length"
         )
+        if self.strict:
+            text += ", unless a window of its rows repeats"
         if self.symmetry == "glide" and not self.strip.dx and not self.front:
             text += f" ({'even' if self.width % 2 else 'odd'} widths have another axis)"
         return text

@@ -12,6 +12,7 @@ from satlife.query.ship import ShipQuery
 from satlife.rules import Rule
 from satlife.simulate.dense import padded, step_growing
 from satlife.simulate.label import label
+from satlife.simulate.parts import Course
 from satlife.verify.answer import Answer, checked_populations, require
 from satlife.verify.partial import Draft, Partial, obeys_rule
 from satlife.verify.ship_list import may_be_listed
@@ -25,6 +26,11 @@ def labels(query: ShipQuery, answers: list[Answer]) -> list[dict[str, Any]]:
     about = {"width": query.width, "symmetry": query.symmetry}
     about |= {"kept": query.kept} if query.front else {}
     return [label(answer.phases, answer.pattern.rule) | about for answer in answers]
+
+
+def course(query: ShipQuery) -> Course:
+    _, dx, dy = query.motion
+    return Course((query.parsed_rule,), query.backgrounds, Motion(dx=dx, dy=dy), query.topology)
 
 
 def object_key(query: ShipQuery, answer: Answer) -> bytes:

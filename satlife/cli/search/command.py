@@ -20,6 +20,7 @@ from satlife.cli.options import (
 )
 from satlife.cli.output import Json, open_stream
 from satlife.cli.report import Exit, note
+from satlife.cli.search.gallery import GalleryFile, check_gallery, write_gallery
 from satlife.errors import SatlifeError, SearchTimeout
 from satlife.query import BaseQuery
 from satlife.sat.deadline import Deadline
@@ -30,6 +31,7 @@ from satlife.tuning import CORE_SECONDS
 
 if TYPE_CHECKING:
     from satlife.search.core import Core
+    from satlife.verify import Answer
 
 
 def search_command(read_query: Callable[..., ParsedQuery]) -> Callable[..., None]:
@@ -41,19 +43,28 @@ def search_command(read_query: Callable[..., ParsedQuery]) -> Callable[..., None
         solving: Fields,
         as_json: Json = False,
         output: Output = None,
+        gallery: GalleryFile = None,
     ) -> None:
         settings = parsed.settings(solving)
         items = (Item(parsed.query, {}),)
         request = Request(items, goals.goal_for(parsed), settings, limit=goals.limit)
-        raise typer.Exit(run_search(request, as_json, output, parsed.files))
+        raise typer.Exit(run_search(request, as_json, output, parsed.files, gallery))
 
     command.__doc__ = read_query.__doc__
     return compose(command, parsed=read_query, goals=goal_options, solving=search_options)
 
 
 def run_search(
-    request: Request, as_json: bool, output: str | None, inputs: Iterable[str | None] = ()
+    request: Request,
+    as_json: bool,
+    output: str | None,
+    inputs: Iterable[str | None] = (),
+    gallery: str | None = None,
 ) -> Exit:
+    if gallery is not None:
+        query = next(item.query for item in request.items if item.query)
+        check_gallery(gallery, query, inputs, (output, request.state))
+    found: list[Answer] = []
     with (
         closing(Session(request, note)) as session,
         open_stream(output, [*inputs, request.state]) as stream,
@@ -71,12 +82,15 @@ def run_search(
                 for answers in batches:
                     printer.query = attempts.query
                     with uninterrupted():
+                        found += answers if gallery else ()
                         if not printer.show(answers):
                             break
         except (SearchTimeout, KeyboardInterrupt) as error:
             stopped = stopped_by(error)
         core = None if stopped or printer.count else _core(attempts.query, session.deadline)
         outcome = printer.summarise(stopped, session.deadline.elapsed(), attempts.partial, core)
+    if gallery is not None:
+        write_gallery(gallery, found[: printer.count])
     if not as_json:
         _say_what_is_kept(request, outcome)
     return outcome

@@ -19,6 +19,7 @@ from satlife.cli.options import (
 from satlife.cli.output import Json
 from satlife.cli.report import note
 from satlife.cli.search.command import run_search
+from satlife.cli.search.gallery import GalleryFile
 from satlife.errors import InputError
 from satlife.query import Settings
 from satlife.query.checks import whole_number
@@ -34,6 +35,7 @@ def _resume(
     as_json: Json = False,
     as_csv: Csv = False,
     output: Output = None,
+    gallery: GalleryFile = None,
     scheduler: Scheduler = None,
     proof: Proof = None,
 ) -> None:
@@ -51,10 +53,12 @@ def _resume(
     if request.is_sweep and not request.until_found:
         from satlife.cli.search.sweep_report import run_sweep
 
+        if gallery is not None:
+            raise InputError("--gallery is for a single search, and this state holds a sweep")
         raise typer.Exit(run_sweep(request, as_json, as_csv, output))
     if as_csv:
         raise InputError("--csv is for sweeps, and this state holds a single search")
-    raise typer.Exit(run_search(request, as_json, output))
+    raise typer.Exit(run_search(request, as_json, output, (), gallery))
 
 
 resume = compose(_resume, solving=solver_options)

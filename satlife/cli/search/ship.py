@@ -14,6 +14,7 @@ from satlife.cli.options import (
     GoalOptions,
     Output,
     ParsedQuery,
+    Strict,
     given,
     goal_options,
     option,
@@ -23,6 +24,7 @@ from satlife.cli.options import (
 from satlife.cli.output import Json
 from satlife.cli.search import ranges
 from satlife.cli.search.command import run_search
+from satlife.cli.search.gallery import GalleryFile
 from satlife.errors import InputError, quoted, warn, within
 from satlife.query import Settings, ShipQuery
 from satlife.query.checks import one_of, whole_number
@@ -99,6 +101,7 @@ def _read_strips(
     threads: Annotated[
         int | None, option("Solving", "-t", "--threads", metavar="N", help="The same as --jobs.")
     ] = None,
+    strict: Strict = False,
     depth: Annotated[
         int | None,
         option("Encoding", metavar="ROWS", help="The rows that one formula holds; by default 32."),
@@ -116,7 +119,7 @@ def _read_strips(
     widths = [] if width is None else list(dict.fromkeys(ranges.numbers("width", width)))
     names = [] if symmetry is None else ranges.names("symmetries", symmetry)
     symmetries = list(dict.fromkeys(map(_symmetry, names)))
-    fields = {"subperiods": subperiods, **given(rule=rule), **bounds}
+    fields = {"subperiods": subperiods, "strict": strict, **given(rule=rule), **bounds}
     if extend is not None:
         items = _extensions(extend, velocities, widths, symmetries, keep, fields)
     elif widths:
@@ -206,6 +209,7 @@ def _ship(
     as_json: Json = False,
     as_csv: Csv = False,
     output: Output = None,
+    gallery: GalleryFile = None,
 ) -> None:
     """Find a spaceship of any length, or prove that there is none of this width.
 
@@ -231,7 +235,7 @@ def _ship(
     if len(items) > 1 and not strips.until_found:
         from satlife.cli.search.sweep_report import run_sweep
 
-        if goal is not Goal.FIRST:
+        if goal is not Goal.FIRST or gallery is not None:
             raise InputError(
                 "a table tells only whether there is a ship; give one width and symmetry"
             )
@@ -242,13 +246,13 @@ def _ship(
         raise InputError("--csv and --timeout-each are for a table, as with -w 5..9")
     if len(items) == 1:
         request = replace(request, items=(Item(parsed.query, {}),))
-        raise typer.Exit(run_search(request, as_json, output, parsed.files))
+        raise typer.Exit(run_search(request, as_json, output, parsed.files, gallery))
     turn = tuning.FIRST_TURN if parsed.files[0] else None
     if not turn:  # widening ends at the size limit
         fitting = (item for item in items if item.query and item.query.size <= settings.max_cells)
         items = tuple(fitting) or items
     request = replace(request, items=items, is_sweep=True, until_found=True, timeout_each=turn)
-    raise typer.Exit(run_search(request, as_json, output, parsed.files))
+    raise typer.Exit(run_search(request, as_json, output, parsed.files, gallery))
 
 
 def _one_query(strips: _Strips) -> ParsedQuery:

@@ -54,6 +54,8 @@ def family(query: ShipQuery) -> object:
 def carried_over(answer: Answer, source: ShipQuery, target: ShipQuery) -> Answer | None:
     from satlife.verify import WrongAnswer, verify
 
+    if target.strict > source.strict:
+        return None
     with suppress(WrongAnswer):
         return verify(target, answer.phases[None])[0]
     return None
