@@ -98,6 +98,17 @@ LONGEST_PARTIAL = 2000  # cells a side
 FIRST_TURN, LONGER_TURN, RANKS_PER_TURN = 20, 3, 2
 SHORTENING = SECOND // 2  # how long a first find looks for a shorter ship, beyond that part
 
+# The counting solver.
+
+MOST_COUNTED = 500  # inputs of a row, by weight: its tables grow with the square of this
+# It loads in about the time that CaDiCaL takes for so many conflicts, or to load so many clauses.
+CONFLICTS_BEFORE_HANDOVER, CLAUSES_BEFORE_HANDOVER = 300, 200_000
+CONFLICTS_BETWEEN_TRIES = 10_000  # while it is not compiled; a shorter search does not begin that
+COUNTED_CONFLICTS = 16  # so many of its conflicts count as one, since they are that much quicker
+# Conflicts between two sweeps of its learned clauses, and one more for so many words that stay.
+FORGET_INTERVAL, WORDS_PER_CONFLICT = 100, 100
+SPARE_VARIABLES = 1000  # for the guards of a list; with more, it is loaded again
+
 # The portfolio.
 
 SHORTEST_TURN = SECOND // 25  # a few times the cost of a switch to another attempt

@@ -13,9 +13,9 @@ os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parents[1] / ".satlife_cache")
 
 @pytest.fixture(scope="session")
 def compiled():
-    from satlife.search.lookahead.native import LOADER
+    from satlife.sat.native.loader import loader_of
 
-    while LOADER.kernel(True) is None:
+    while loader_of("satlife.search.lookahead").kernel(True) is None:
         time.sleep(0.1)
 
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
+from satlife.tuning import MOST_COUNTED
+
 
 class AnyJob(Protocol):
     """What a worker loads once, and then runs many tasks on. It is pickled, so its module is
@@ -81,6 +83,10 @@ class SolverConfig(NamedTuple):
     true_first: bool | None = False  # None: each variable's first value is drawn by the seed
     seed: int = 0
     may_count: bool = False  # a formula with Counts may go to the counting solver instead
+
+    def counts_for_itself(self, counts: Counts) -> bool:
+        is_fixed = self.ordered and self.true_first is not None
+        return self.may_count and is_fixed and sum(counts.weights) <= MOST_COUNTED
 
 
 class Job(NamedTuple):

@@ -41,4 +41,5 @@ def solver_config(settings: Settings, suits_order: bool, alive_first: bool = Fal
     ordered = suits_order if settings.branching is None else settings.branching == "ordered"
     first = {None: alive_first, "dead": False, "alive": True, "random": None}[settings.choose]
     ordered = ordered and chosen.ordered
-    return SolverConfig(chosen.name, ordered, first if ordered else False, settings.seed)
+    may_count = settings.lookahead and not (settings.solver or settings.proof)
+    return SolverConfig(chosen.name, ordered, first if ordered else False, settings.seed, may_count)

@@ -35,6 +35,8 @@ def _explain(
     config = solver_config(settings, encoding.ordered)
     how = "ordered" if config.ordered else "native"
     looks_ahead, why = why_chosen(parsed.query, settings, goal)
+    counts = encoding.formula.packed().counts
+    is_counted = counts is not None and config.counts_for_itself(counts)
     formula, impossible = encoding.formula, parsed.query.impossible
     purposes = [
         (name, formula.variables_by_purpose[name], formula.clauses_by_purpose[name])
@@ -42,7 +44,7 @@ def _explain(
     ]
     if as_json:
         lines = [json_line("scan", order=encoding.scan.order, direction=str(encoding.scan))]
-        lines += [json_line("solver", name=config.solver, branching=how)]
+        lines += [json_line("solver", name=config.solver, branching=how, counting=is_counted)]
         lines += [json_line("lookahead", on=looks_ahead, reason=why)]
         lines += [
             json_line("condition", name=n.name, on=n.on, reason=n.why) for n in encoding.notes
@@ -55,7 +57,8 @@ def _explain(
     if impossible:
         print(f"There is no answer: {impossible}.\n")
     print(f"Scan: {encoding.scan}\nEncoding: {encoding.method}")
-    print(f"Solver: {printable(config.solver)}, with {how} branching")
+    then = ", then the counting solver" if is_counted else ""
+    print(f"Solver: {printable(config.solver)}, with {how} branching{then}")
     print(f"Look-ahead: {'on' if looks_ahead else 'off'}, since {why}\n")
     conditions = [(n.name, "on" if n.on else "off", n.why) for n in encoding.notes]
     print(text_table(("Symmetry breaking", "", "Why"), conditions), end="\n\n")

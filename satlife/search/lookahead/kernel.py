@@ -4,17 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from satlife.sat.native.machine import compiled, int64s, uint8s, uint16s
 from satlife.search.lookahead.layout import BEGIN, BUILD, DONE, HORIZON, PAUSED, SHIP, STACK
-from satlife.search.lookahead.machine import (
-    compiled,
-    half_at,
-    int64s,
-    level_at,
-    step_at,
-    uint8s,
-    uint16s,
-    walk_at,
-)
+from satlife.search.lookahead.machine import half_at, level_at, step_at, walk_at
 from satlife.search.lookahead.tables import MIX, build_tables
 from satlife.search.lookahead.triangle import push_rows
 

@@ -19,7 +19,7 @@ from satlife.search.lookahead.memory import Memory
 from satlife.search.lookahead.problem import RowProblem, default_memory
 
 if TYPE_CHECKING:
-    from satlife.search.lookahead.native import Kernel
+    from satlife.sat.native.loader import Kernel
 
 
 class RowJob(NamedTuple):
@@ -75,10 +75,10 @@ class RowRunner:
         self._last = -1
 
     def run(self, task: RowTask) -> Outcome:
-        from satlife.search.lookahead.native import LOADER
+        from satlife.sat.native.loader import loader_of
 
         try:
-            if (kernel := LOADER.kernel(task.may_compile)) is None:
+            if (kernel := loader_of(__package__).kernel(task.may_compile)) is None:
                 return Outcome([], [], 0, 0)
             if self._memory is None:
                 self._memory = self._built(kernel)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from satlife.sat.native.machine import compiled, int32s, int64s, uint8s, uint16s
 from satlife.search.lookahead.layout import INTERNED, ITSELF
-from satlife.search.lookahead.machine import compiled, int32s, int64s, uint8s, uint16s
 
 MIX = -0x61C8864680B583EB  # 2**64 over the golden ratio
 

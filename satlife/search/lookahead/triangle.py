@@ -17,6 +17,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from satlife.sat.native.machine import compiled, int32s, int64s, uint8s, uint16s
 from satlife.search.lookahead.layout import (
     BLOCKS,
     CHOICES,
@@ -25,17 +26,7 @@ from satlife.search.lookahead.layout import (
     SIGNATURE,
     SIGNATURES,
 )
-from satlife.search.lookahead.machine import (
-    compiled,
-    half_at,
-    int32s,
-    int64s,
-    lanes_meeting,
-    lowest_bit,
-    meet,
-    uint8s,
-    uint16s,
-)
+from satlife.search.lookahead.machine import half_at, lanes_meeting, lowest_bit, meet
 from satlife.search.lookahead.tables import MIX
 
 

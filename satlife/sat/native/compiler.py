@@ -1,21 +1,22 @@
-"""Compiles the kernel to an object file, in a process of its own: only this imports numba.
+"""Compiles a kernel to an object file, in a process of its own: only this imports numba.
 
-Importing numba and loading from its cache takes longer than most searches that the look-ahead
+Importing numba and loading from its cache takes longer than most searches that a kernel
 serves. An object file needs only llvmlite, which loads in a tenth of that.
 """
 
 from __future__ import annotations
 
 import sys
+from importlib import import_module
 
 from llvmlite import binding as llvm
 from numba import cfunc
 
-from satlife.search.lookahead.kernel import entry
-from satlife.search.lookahead.native import ENTRY, host_machine
+from satlife.sat.native.loader import ENTRY, host_machine
 
 
-def object_code() -> bytes:
+def object_code(package: str) -> bytes:
+    entry = import_module(f"{package}.kernel").entry
     function = cfunc("int64(int64)", error_model="numpy")(entry)
     module, machine = llvm.parse_assembly(function.inspect_llvm()), host_machine()
     for each in (*module.functions, *module.global_variables):
@@ -30,4 +31,4 @@ def object_code() -> bytes:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(object_code())
+    sys.stdout.buffer.write(object_code(sys.argv[1]))

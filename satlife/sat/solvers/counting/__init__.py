@@ -1,0 +1,1 @@
+"""A solver for formulas with Counts, compiled by numba. See docs/higher-range.md."""
