@@ -10,7 +10,7 @@ from contenders import CONTENDERS, DEFAULT, ONE_CORE, PEER, STOCK, Run
 from families import FAMILIES
 
 
-class Printer:
+class Results:
     def __init__(self, runs: Sequence[Run], cap: float) -> None:
         self._cap = cap
         self._runs: dict[tuple[str, str], list[Run]] = {}

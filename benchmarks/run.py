@@ -17,7 +17,7 @@ from pathlib import Path
 
 from contenders import CONTENDERS, PEER, STOCK, Run, rlifesrc, run
 from families import FAMILIES
-from report import Printer
+from report import Results
 
 import satlife
 
@@ -81,7 +81,7 @@ def main() -> None:
             print(json.dumps(each._asdict()), file=log, flush=True)
             line = f"{each.query:34} {each.contender:9} {each.seconds:6.2f} {each.status}"
             print(line, file=sys.stderr)
-    results = Printer(done, options.cap)
+    results = Results(done, options.cap)
     tables = f"{results.by_family()}\n\n{results.by_query()}\n"
     print(tables)
     (options.output / "tables.md").write_text(tables)

@@ -1,0 +1,148 @@
+"""The look-ahead against qfind and rlifesrc, side by side. See docs/speed.md.
+
+    python benchmarks/ships.py               every family; about ten minutes
+    python benchmarks/ships.py boxes first   only the families with these words in their names
+
+qfind and rlifesrc are looked for on the PATH. Run nothing else on the machine meanwhile.
+"""
+
+from __future__ import annotations
+
+import compileall
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import NamedTuple
+
+import psutil
+from contenders import SATLIFE, rlifesrc, timed
+from report import table
+
+import satlife
+
+CAP = 150
+# qfind takes about 3 to 30 s on each, with two threads.
+EXHAUSTIVE = (
+    "c/3 -w 11 -s asymmetric",
+    "c/4 -w 9 -s asymmetric",
+    "c/5 -w 8 -s odd",
+    "c/5 -w 8 -s even",
+    "2c/5 -w 9 -s asymmetric",
+    "c/6 -w 7 -s odd",
+    "c/6 -w 7 -s gutter -r B38/S23",
+    "c/7 -w 7 -s asymmetric",
+    "2c/7 -w 7 -s asymmetric -r B37/S23",
+    "3c/7 -w 9 -s asymmetric",
+    "c/9 -w 5 -s odd",
+)
+# Each box is a little longer than the longest partial of its strip.
+BOXES = {
+    "8 30 4 0 1": "c/4 -w 8 -s asymmetric",
+    "8 28 5 0 2": "2c/5 -w 8 -s asymmetric",
+    "8 24 5 0 1": "c/5 -w 8 -s asymmetric",
+    "7 22 6 0 1": "c/6 -w 7 -s asymmetric",
+    "6 30 7 0 1": "c/7 -w 6 -s asymmetric",
+    "14 22 5 0 1 -s D2|": "c/5 -w 7 -s even",
+    "10 26 8 0 1 -s D2|": "c/8 -w 5 -s even",
+}
+LONG_BOXES = "40 8 3 0 1", "200 8 3 0 1", "26 8 4 0 1", "45 10 4 1 0"
+COPPERHEAD = "c/10 -w 5 -s even"
+FAMILIES = {  # pairs of commands: ours, and the one to compare it with
+    "ship, exhaustive": [(f"ship {q}", f"qfind -v {q} -t 2") for q in EXHAUSTIVE],
+    "narrow boxes": [(f"find {q}", f"rlifesrc {q}") for q in BOXES],
+    "first find, long box": [(f"find {q}", f"rlifesrc {q}") for q in LONG_BOXES],
+    "copperhead": [
+        (ours, f"qfind -v {COPPERHEAD} -t 2 -f 1")
+        for ours in (f"ship {COPPERHEAD}", "find 10 13 10 0 1 -s D2|")
+    ],
+    "SAT alone": [
+        (f"ship {strip} --no-lookahead", f"find {box} --no-lookahead")
+        for box, strip in BOXES.items()
+    ],
+}
+
+
+class Run(NamedTuple):
+    seconds: float
+    found: bool | None  # None at the cap
+
+
+def command(line: str) -> list[str] | None:
+    """None if the program is not installed."""
+    name, *words = line.split()
+    if name == "qfind":
+        return (path := shutil.which(name)) and [path, *words, "--dump-mode", "disabled"]
+    if name == "rlifesrc":
+        return (path := rlifesrc()) and [path, "--no-tui", *words]
+    return [*SATLIFE, name, *words]
+
+
+def measure(line: str) -> Run | None:
+    """A run of under two seconds is the median of three."""
+    if not (words := command(line)):
+        return None
+    seconds, code, output = timed(words, CAP)
+    if seconds < 2:
+        seconds = median([seconds, *(timed(words, CAP)[0] for _ in range(2))])
+    if code not in (None, 0, 1 if line.startswith("rlifesrc") else 20):
+        sys.exit(f"{line} failed with exit code {code}")
+    if code is None:
+        return Run(seconds, None)
+    return Run(seconds, "\n0 spaceships" not in output if line.startswith("qfind") else code == 0)
+
+
+def peak_mebibytes(line: str) -> str:
+    """Of all its processes together, with shared pages counted once. Sampling slows it."""
+    if not (words := command(line)):
+        return "-"
+    process, peak = psutil.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = process, *process.children(recursive=True)
+            peak = max(peak, sum(each.memory_full_info().pss for each in family))
+        time.sleep(0.05)
+    return str(peak >> 20)
+
+
+def compare(name: str, pairs: list[tuple[str, str]]) -> None:
+    rows, ratios, runs = [], [], {}
+    for pair in pairs:
+        runs |= {line: measure(line) for line in pair if line not in runs}
+        ours, theirs = (runs[line] for line in pair)
+        if theirs and {ours.found, theirs.found} == {True, False}:
+            sys.exit(f"The answers disagree: {pair}")
+        ratios += [ours.seconds / theirs.seconds] if theirs else []
+        answer = {True: "found", False: "none", None: "undecided"}[ours.found]
+        times = [f"{'>' * (r.found is None)}{r.seconds:.2f}" if r else "-" for r in (ours, theirs)]
+        rows.append([f"`{pair[0]}`".replace("|", "\\|"), answer, *times])
+        print(*rows[-1], file=sys.stderr)
+    print(f"\n{name}: {f'{geometric_mean(ratios):.3f}' if ratios else 'the peer is missing'}\n")
+    print(table(["Query", "Answer", "satlife", pairs[0][1].split()[0]], rows), flush=True)
+
+
+def main() -> None:
+    def is_asked(name: str) -> bool:
+        return any(word in name for word in sys.argv[1:] or [""])
+
+    compileall.compile_dir(Path(satlife.__file__).parent, quiet=1)  # as an installation does
+    exhaustive = FAMILIES["ship, exhaustive"]
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        first = exhaustive[1][0]
+        print(f"The very first run of `{first}`: {timed(command(first), CAP)[0]:.1f} s")
+        for name, pairs in FAMILIES.items():
+            if is_asked(name):
+                compare(name, pairs)
+        if is_asked("memory"):
+            rows = [[f"`{pair[0]}`", *map(peak_mebibytes, pair)] for pair in exhaustive[::2][:5]]
+            print("\n" + table(["Peak MiB", "satlife", "qfind"], rows))
+
+
+if __name__ == "__main__":
+    main()
