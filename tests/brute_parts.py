@@ -3,7 +3,7 @@ This shares only the rule's table with the product."""
 
 from itertools import combinations, product
 
-from brute_force import MAPS
+from brute_force import MAPS, outcome
 
 
 class World:
@@ -35,7 +35,7 @@ class World:
         empty, following = self.cycle[t % len(self.cycle)], {}
         for cell in {seer for each in cells for seer in self.around(each, -1)}:
             states = [cells.get(each, empty) for each in self.around(cell)]
-            lives = self.rule.table[sum((state == 1) << bit for bit, state in enumerate(states))]
+            lives = outcome(self.rule, [int(s == 1) for s in states[:-1]], int(states[-1] == 1))
             own = states[-1]
             state = 1 if lives and own <= 1 else own and (own + 1) % self.rule.states
             if state != self.cycle[(t + 1) % len(self.cycle)]:

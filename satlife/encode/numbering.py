@@ -7,13 +7,14 @@ import numpy as np
 from satlife.encode.problem import Problem, Sites, Variables
 from satlife.rules import ALIVE, DEAD
 from satlife.sat.cnf.formula import FALSE, TRUE, Formula
+from satlife.simulate.groups import merged
 
 # A node stands for "this site has this state". Node n ^ 1 is its negation, and node 0 is true.
 
 
 def number_sites(problem: Problem, formula: Formula) -> Variables:
     nodes = _nodes(problem)
-    roots = _merge(int(nodes.max() | 1) + 1, *_equations(problem, nodes))
+    roots = merged(np.arange(int(nodes.max() | 1) + 1), *_equations(problem, nodes))
     contradictory = bool((roots[::2] == roots[1::2]).any())
 
     arrival = problem.scan.arrival(problem.x, problem.y, problem.t)
@@ -62,17 +63,3 @@ def _equations(problem: Problem, nodes: Sites) -> tuple[Sites, Sites]:
     if problem.rule.states > 2:
         left, right = np.concatenate([left, left ^ 1]), np.concatenate([right, right ^ 1])
     return left, right
-
-
-def _merge(count: int, left: Sites, right: Sites) -> Sites:
-    """For each node, the least node that the equations make equal to it."""
-    roots = np.arange(count)
-    while True:
-        left, right = roots[left], roots[right]
-        apart = left != right
-        if not apart.any():
-            return roots
-        left, right = left[apart], right[apart]
-        np.minimum.at(roots, np.maximum(left, right), np.minimum(left, right))
-        while ((higher := roots[roots]) != roots).any():
-            roots = higher

@@ -47,9 +47,7 @@ def known_cells(pictures: list[Rows]) -> list[tuple[int, int, int, int]]:
 
 def take_picture(query: BaseQuery, given: object) -> Rows | None:
     """For a field that holds one generation, where a list is one of rows."""
-    if not is_picture(given):
-        return None
-    first, *others = take_pictures(query, given) or ()
-    if others:
-        raise InputError(f"expected one pattern, not {1 + len(others):,}")
-    return first
+    found = take_pictures(query, given) if is_picture(given) else None
+    if found and len(found) > 1:
+        raise InputError(f"expected one pattern, not {len(found):,}")
+    return found[0] if found else None

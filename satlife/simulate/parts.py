@@ -87,7 +87,8 @@ def _sites(course: Course, width: int, height: int) -> _Sites:
         turns = np.rint(np.stack([x - u, y - v], -1) @ np.linalg.pinv(periods)).astype(np.int64)
         copy = turns % 2 @ 2 ** np.arange(len(periods))
         inside = (u >= 0) & (u < width) & (v >= 0) & (v < height)
-        return np.where(inside, (copy * height + v) * width + u, copies * height * width)
+        found: Integers = np.where(inside, (copy * height + v) * width + u, copies * height * width)
+        return found
 
     offsets = np.array(list(dict.fromkeys([(0, 0), *course.rules[0].neighbourhood]))).T
     reach = course.rules[0].range

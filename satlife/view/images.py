@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _MOST_PIXELS = 250_000_000
 _LONGEST_SIDE = 65_000  # a GIF keeps its size in 16 bits
 _GRID = 255  # the palette's last entry; in a rule with 256 states, two share a colour
+_ASCENT = 9
 _LAST_FRAME_MILLISECONDS = 1000
 
 
@@ -56,16 +57,17 @@ def svg(scene: Scene, cell: int | None) -> Picture:
 
 def page(panels: Sequence[Cells], states: int, captions: Sequence[str]) -> Image:
     """Panels of pixels side by side, each under its caption."""
-    from PIL import ImageDraw
+    from PIL import ImageDraw, ImageFont
 
     height, width = np.max([panel.shape for panel in panels], axis=0).tolist()
     sheet = graphics.Sheet.of(captions, width, height)
     image = _image(np.zeros((sheet.height, sheet.width), np.uint8), states)
-    pen = ImageDraw.Draw(image)
+    # A palette has no greys to smooth an outline font with, so this one is a bitmap.
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default_imagefont()
     for panel, caption, (x, y) in zip(panels, captions, sheet.corners, strict=True):
         image.paste(_image(panel, states), (x, y))
         for line, base in graphics.caption_lines(caption, y):
-            pen.text((x, base), line, fill=ALIVE, anchor="ls")
+            pen.text((x, base - _ASCENT), line, ALIVE, font)
     return image
 
 
