@@ -116,7 +116,11 @@ def _turned(rng, shape, table, states):
         lives = rng.random() < chance
         for each in _images(shape, block):
             table.setdefault(each, lives)
-    (period, dx, dy), signs, swap = shape.motion, rng.choices([1, 1, 1, -1], k=2), rng.random() < 0.2
+    (period, dx, dy), signs, swap = (
+        shape.motion,
+        rng.choices([1, 1, 1, -1], k=2),
+        rng.random() < 0.2,
+    )
 
     def turn(x, y):
         return (x * signs[0], y * signs[1])[:: -1 if swap else 1]
