@@ -8,7 +8,7 @@ from itertools import dropwhile, product
 from math import gcd
 from typing import Literal, get_args
 
-from satlife.errors import InputError, quoted
+from satlife.errors import InputError, counted, quoted
 from satlife.geometry import Transform
 from satlife.geometry.strip import Strip
 from satlife.query.base import BaseQuery
@@ -205,7 +205,11 @@ class ShipQuery(BaseQuery):
         way = "" if is_isotropic else f" flying {direction_of(self.motion)}"
         velocity = self.speed if is_isotropic else self.velocity
         small = "" if self.max_population is None else f" and at most {self.max_population} cells"
-        front = f" that begins with these {self.kept} rows" if self.front else ""
+        front = (
+            f" that begins with the first {counted(self.kept, 'row')} of the partial"
+            if self.front
+            else ""
+        )
         text = (
             f"there is no {'strict ' * self.strict}{velocity} ship{way} "
             f"of width {self.width}{kind}{small}{front}, at any length"

@@ -120,7 +120,7 @@ def test_asymmetric_and_diagonal_partials(capsys, tmp_path, velocity, rle, colum
 
 def test_none_is_about_the_kept_rows(capsys, tmp_path):
     code, _, err = cli(capsys, "ship c/3 -w 5 --keep 6 --extend", saved(tmp_path, TURTLE, 9), SAT)
-    assert code == 20 and "width 5 with even symmetry that begins with these 6 rows" in err
+    assert code == 20 and "width 5 with even symmetry that begins with the first 6 rows" in err
 
 
 def test_a_partial_of_another_speed_is_refused_with_its_row(capsys, tmp_path):

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -33,14 +34,20 @@ class Wanted(NamedTuple):
 def extensions(pattern: Pattern, directions: Sequence[ShipQuery], wanted: Wanted) -> list[Item]:
     """The likeliest first. `directions` differ only in their velocity."""
     rule, cells = pattern.rule, pattern.cells
-    for t in range(
-        rule.backgrounds.index(pattern.background) or len(rule.backgrounds), len(rule.backgrounds)
-    ):
-        cells = step_growing(cells, rule, rule.background(t))
+    if phase := rule.backgrounds.index(pattern.background):  # with B0: run it on to generation 0
+        for t in range(phase, len(rule.backgrounds)):
+            cells = step_growing(cells, rule, rule.background(t))
     if not (cells := cropped(cells, rule.background(0))).size:
         raise InputError("the partial is empty")
     if max(cells.shape) > tuning.LONGEST_PARTIAL:
         raise InputError(f"the partial is past the limit of {tuning.LONGEST_PARTIAL} cells a side")
+    if wanted.keep:
+        rows = {
+            q: q.strip.rows_in(*np.abs(q.turn.inverse(pattern.width, pattern.height)))
+            for q in directions
+        }
+        if not (directions := [each for each in directions if rows[each] >= wanted.keep]):
+            raise InputError(f"cannot keep {wanted.keep} rows of {max(rows.values())}")
     fronts = _moving([Front(query, cells, wanted) for query in directions])
     if (best := fronts[0]).rows < best.given:
         warn(f"row {best.rows + 1} of the partial does not move as it should; going on from before")
@@ -51,17 +58,11 @@ def extensions(pattern: Pattern, directions: Sequence[ShipQuery], wanted: Wanted
     ]
     if not ranked:
         raise InputError(best.why_no_strip())
+    ranked.sort(key=lambda pair: (pair[0], -pair[1].kept))
+    names = "kept", "width", "symmetry"
     return [
-        Item(
-            each,
-            {
-                "kept": each.kept,
-                "width": each.width,
-                "symmetry": each.symmetry,
-                "rank": round(rank),
-            },
-        )
-        for rank, each in sorted(ranked, key=lambda pair: (pair[0], -pair[1].kept))
+        Item(query, {**{name: getattr(query, name) for name in names}, "rank": round(rank)})
+        for rank, query in ranked
     ]
 
 
@@ -82,6 +83,7 @@ def _moving(fronts: list[Front]) -> list[Front]:
         f"the partial does not move at {fronts[0].query.speed} in {best.query.rule}: "
         f"flying {direction_of(best.query.motion)} it fails at row {best.rows + 1}"
         + (", and no other direction does better" if len(fronts) > 1 else "")
+        + (f". To go on from the rows before, give --keep {best.rows}" if best.rows > 2 else "")
     )
 
 
@@ -98,24 +100,19 @@ class Front:
         self.given = wanted.keep or self._length
         self.matching = min(self._first_mismatch(upright) - int(top), self.given)
         # Rows further back feel the cut, which in a slanted strip may run along the grid.
-        cut = self.given - (
-            np.ptp(self._across) // strip.slide[1] if strip.dx and not wanted.keep else 0
-        )
-        is_at_fault = (
-            self.matching < min(cut, self._length) - query.reach * query.period + strip.advance
-        )
+        slant = self._own_width(False, self.given) if strip.dx and not wanted.keep else 0
+        certain = min(self.given, self._length) - slant - query.reach * query.period + strip.advance
+        is_at_fault = self.matching < certain
         self.rows = max(self.matching, 0) if is_at_fault else self.given  # those not known to fail
         self.needed = wanted.keep or (self.given + 1) // 2
         self.symmetries = self._symmetries()
 
     def can_follow(self, rows: int) -> bool:
         """False if the solver soon shows that nothing can come behind so many rows."""
-        symmetry, _ = self.symmetries[0]
-        symmetry = symmetry if self._is_mirrored(rows) and symmetry != "gutter" else "asymmetric"
-        spare = 2 * tuning.MOST_WIDENING
-        for _, query in sorted(
-            self._placed(rows, symmetry, self._own_width + spare), key=lambda p: p[0]
-        )[:1]:
+        is_folded = self.symmetries[0][1] and self._is_mirrored(rows)
+        full = self._own_width(is_folded, self.given) + 2 * tuning.MOST_WIDENING
+        symmetry: ShipSymmetry = ("even", "odd")[full % 2] if is_folded else "asymmetric"
+        for _, query in islice(self._placed(rows, symmetry, full), 1):
             encoding = encode(query, Settings(depth=1))
             with (
                 suppress(SearchTimeout),
@@ -133,16 +130,14 @@ class Front:
         while not self._wanted.keep and keeps[-1] > 1:
             keeps.append(max(keeps[-1] - 1 - (self.rows - keeps[-1]) // 4, keeps[-1] // 2))
         for symmetry, is_folded in self.symmetries:
-            widths = {
-                self._own_width + more * (1 + is_folded): more
-                for more in range(tuning.MOST_WIDENING + 1)
-            }
+            own = self._own_width(is_folded, self.rows)
+            widths = [own + more * (1 + is_folded) for more in range(tuning.MOST_WIDENING + 1)]
             if self._wanted.width:
-                widths = {
-                    replace(self.query, width=self._wanted.width, symmetry=symmetry).strip.width: 0
-                }
+                widths = [
+                    replace(self.query, width=self._wanted.width, symmetry=symmetry).strip.width
+                ]
             for back, rows in enumerate(keeps):
-                for full, more in widths.items():
+                for more, full in enumerate(widths):
                     for aside, query in self._placed(rows, symmetry, full):
                         yield back + more + aside, query
 
@@ -155,10 +150,9 @@ class Front:
         width = f" and a width of {self._wanted.width}" if self._wanted.width else ""
         return f"the front of the partial fits no strip with the symmetry {symmetry}{width}"
 
-    @property
-    def _own_width(self) -> int:
-        across = self._across[self._row < max(self.rows, self.needed)]
-        if self.symmetries[0][1]:
+    def _own_width(self, is_folded: bool, rows: int) -> int:
+        across = self._across[self._row < rows]
+        if is_folded:
             return int(np.abs(2 * across - self._twice_axis).max()) + 1
         return int(np.ptp(across)) // self.query.strip.slide[1] + 1
 
@@ -178,15 +172,18 @@ class Front:
             return [(given, given not in ("asymmetric", "glide"))]
         if query.mirror not in query.upright_rule.symmetries or not self._is_mirrored(self.needed):
             return [("asymmetric", False)]
-        if self._twice_axis % 2:
-            return [("even", True)]
-        has_gutter = not self._wanted.width and (2 * self._across != self._twice_axis).all()
-        return [("odd", True), *[("gutter", True)] * bool(has_gutter)]  # type: ignore[list-item]
+        found: list[tuple[ShipSymmetry, bool]] = [("even" if self._twice_axis % 2 else "odd", True)]
+        if not (
+            self._twice_axis % 2 or self._wanted.width or self._twice_axis // 2 in self._across
+        ):
+            found.insert(0, ("gutter", True))
+        # A few symmetric rows may be chance, and an asymmetric tail may be debris.
+        return found if self._is_mirrored(self.rows) else [*found, ("asymmetric", False)]
 
     def _placed(
         self, rows: int, symmetry: ShipSymmetry, full: int
     ) -> Iterator[tuple[float, ShipQuery]]:
-        """Each way to lay so many rows in a strip this wide, and how far off its middle that is."""
+        """Each way to lay so many rows in a strip this wide, after how far off its middle it is."""
         width = {"odd": full + 1, "even": full, "gutter": full - 1}.get(symmetry, 2 * full) // 2
         try:
             query = replace(self.query, width=min(width, WIDEST_SHIP), symmetry=symmetry)

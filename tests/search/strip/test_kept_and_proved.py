@@ -26,7 +26,7 @@ def in_stages(function, query, path, tasks):
 
         def count(progress, seen=seen, runs=runs):
             seen.append(progress)
-            if len(seen) > tasks + 5 * runs:
+            if len(seen) > tasks * runs:
                 raise Stop
 
         with suppress(Stop):
@@ -39,16 +39,18 @@ def in_stages(function, query, path, tasks):
 @pytest.mark.parametrize(
     ("function", "query"),
     [
-        (satlife.find_all, ShipQuery("c/4d", 4)),
-        (satlife.find_all, ShipQuery("c/3", 5, "even")),
-        (satlife.optimize, ShipQuery("2c/4", 5, "glide")),
+        (satlife.find_all, ShipQuery("c", 2, "even", rule="B2/S0")),
+        (satlife.find_all, WAVES),
+        (satlife.optimize, ShipQuery("c", 4, "even", rule="B2/S")),
     ],
 )
 def test_stopping_and_resuming_changes_no_result(tmp_path, function, query):
     whole = list(function(query, Settings(**ALONE)))
-    found, runs = in_stages(function, query, tmp_path / "state", 40)
+    found, runs = in_stages(function, query, tmp_path / "state", 5)
     assert runs > 1
-    assert [ship.population for ship in found[-1:]] == [ship.population for ship in whole[-1:]]
+    if function is satlife.optimize:
+        found, whole = found[-1:], whole[-1:]
+    assert sorted(ship.population for ship in found) == sorted(ship.population for ship in whole)
 
 
 def is_accepted(folder):
