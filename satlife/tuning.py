@@ -41,6 +41,7 @@ SUM_DIGITS_PER_CELL = 1600
 
 # Smaller boxes and tiles hold too little to repay the encoding of an attempt.
 SHORTEST_SIDE, SMALLEST_TILE = 5, 16
+LONG_BOX = 4  # few small ships are more than so many times as long as they are broad
 
 # Tasks. They are sized by effort, which unlike time is the same in every run.
 
@@ -115,6 +116,7 @@ SHORTEST_TURN = SECOND // 25  # a few times the cost of a switch to another atte
 ENCODING_EFFORT = SECOND // 80  # charged for each new attempt
 TRIVIAL_CONFLICTS = 100  # after so quick a refutation, the next box is skipped
 LEAST_SHARE, MOST_SHARE = 0.03, 4  # its effort over the others': a none must not pay much for it
+HEAD_START = SECOND // 8  # in a long box, whose small answers the complete search finds last
 LONG_SEARCH = 1000  # with this many seconds left, it gets as much as they do
 LONG_LINE = 48  # unknown cells in a line, over all generations: many minutes in Life
 

@@ -15,7 +15,7 @@ from satlife.geometry import Motion, Symmetry, Transform
 from satlife.pattern import Cells, transformed
 from satlife.query import Query
 from satlife.sat.cnf.comparators import differ_somewhere
-from satlife.tuning import SHORTEST_SIDE
+from satlife.tuning import LONG_BOX, SHORTEST_SIDE
 
 
 class Easier(NamedTuple):
@@ -85,6 +85,10 @@ def _folding(user: Query, variant: _Variant, shape: str) -> int:
         sum(element(*length) == length for element in symmetry.elements)
         for symmetry in (variant.symmetry, user.group)
     )
+    along, across = (user.width, user.height)[:: 1 if shape == "flat" else -1]
+    # A corner of a long box saves as much as any mirror, and asks nothing more of the pattern.
+    if shape != "square" and variant.maps == (*user.group.elements, user.parsed_transform):
+        return LONG_BOX if along > LONG_BOX * across else 1
     return ours // theirs * variant.parts
 
 
@@ -148,9 +152,12 @@ def _sizes(
         yield user.width, user.height
         return
     last = None
+    short, long = (highest, widest) if shape == "flat" else (widest, highest)
     for side in range(SHORTEST_SIDE, max(widest, highest, SHORTEST_SIDE) + 1):
-        width = widest if shape == "flat" else min(side, widest)
-        height = highest if shape == "narrow" else min(side, highest)
+        # A solver prolongs a partial to the end of its box before it tries to close it.
+        length = LONG_BOX * min(side, short) << min(max(side - short, 0), long.bit_length())
+        width = min(length if shape == "flat" else side, widest)
+        height = min(length if shape == "narrow" else side, highest)
         width -= odd_x is not None and width % 2 != odd_x
         height -= odd_y is not None and height % 2 != odd_y
         if (width, height) != last:

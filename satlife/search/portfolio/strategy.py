@@ -53,6 +53,8 @@ class Portfolio(Strategy):
         self._running: dict[int, tuple[_Line, _Attempt]] = {}
         self._is_ordered = encoding.ordered
         self._cells_per_line = _cells_per_line(self._query, encoding)
+        short, long = sorted((encoding.scan.width, encoding.scan.height))
+        self._head_start = tuning.HEAD_START * (long > tuning.LONG_BOX * short)
 
     def is_open(self) -> bool:
         return True
@@ -66,7 +68,7 @@ class Portfolio(Strategy):
         by_size = 2 ** min(self._cells_per_line - tuning.LONG_LINE, 0)
         most = min(tuning.MOST_SHARE * by_size + seconds / tuning.LONG_SEARCH, tuning.MOST_SHARE)
         share = max(min(by_forecast, most), by_size / 2, tuning.LEAST_SHARE)
-        return 2 if self.effort + tuning.ENCODING_EFFORT < theirs * share else 0
+        return 2 if self.effort + tuning.ENCODING_EFFORT < theirs * share + self._head_start else 0
 
     def start(self, slot: int) -> bool:
         """Give the slot a turn of the line that has had least, if any is left."""
