@@ -153,7 +153,7 @@ TILE_SIDE, TILE_RANGES = 32, 6
 # The look-ahead.
 
 LOOKAHEAD_AFTER = SECOND // 20  # about what it costs a worker to load it
-COMPILE_AFTER = 2 * SECOND  # compiling takes several seconds of a core, so quick searches never do
+COMPILE_AFTER = SECOND  # compiling takes several seconds of a core, so quick searches never do
 TRY_AGAIN = SECOND // 2  # a worker that has no compiled code yet is asked so often
 SAT_SHARE = 1 / 32  # the others' effort over its own, if nearly every ship it finds is an answer
 LONG_ROW_SEARCH = 1000  # with this many seconds left, they get as much as it does

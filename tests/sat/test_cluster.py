@@ -85,6 +85,11 @@ def test_each_goal_gives_what_one_machine_gives(cluster, pool):
     assert sorted(a.rle for a in ours) == sorted(a.rle for a in local)
 
 
+def test_the_look_ahead_runs_there_too(cluster, compiled):
+    search = Search(parse("8 24 5 0 1"), Settings(), Goal.FIRST, cluster)
+    assert list(search.batches()) == [] and not search._strategies[-1].is_open()
+
+
 def test_a_job_of_another_kind_runs_there_too(cluster):
     parts = unit_job(1).clauses, unit_job(-1).clauses
     job = PrefixJob("prefixes", parts, SolverConfig("minisat22"), 1)

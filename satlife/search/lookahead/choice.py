@@ -24,7 +24,7 @@ def fit_for(query: BaseQuery, settings: Settings, goal: Goal, slots: int) -> Fit
     if not (kind := part_of(query, "lookahead")):
         raise Unsuited("it is for `find` and `ship`")
     fit: Fit = kind(query, settings, goal)
-    if (needed := fit.problem.table_bytes) > memory_each(settings, slots):
+    if (needed := fit.problem.table_bytes) > (memory_each(settings, slots) or needed):
         raise Unsuited(f"its tables may take {needed >> 20:,} MiB a worker, past --max-memory")
     return fit
 
@@ -46,7 +46,9 @@ def all_memory(settings: Settings) -> int:
     return int(settings.max_memory or default_memory())
 
 
-def memory_each(settings: Settings, slots: int) -> int:
-    """The bytes for one worker. On a cluster the limit is for each."""
+def memory_each(settings: Settings, slots: int) -> int | None:
+    """The bytes for one worker. On a cluster a limit is for each, and the default is its own."""
+    if settings.scheduler and not settings.max_memory:
+        return None
     total = all_memory(settings) * (1 - tuning.FRONTIER_MEMORY)
     return int(total / (1 if settings.scheduler else max(slots, 1)))

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class RowJob(NamedTuple):
     key: str
     problem: RowProblem
-    memory: int  # bytes, for one worker
+    memory: int | None  # bytes, for one worker; None leaves it to the worker's machine
     name: str = "look-ahead"
     bulk: None = None
 
@@ -92,8 +92,7 @@ class RowRunner:
     def _built(self, kernel: Kernel) -> Memory:
         from satlife.sat.workers.local import available_cores
 
-        # On a cluster the search does not know this machine.
-        self._room = min(self._job.memory, default_memory() // available_cores())
+        self._room = self._job.memory or default_memory() // available_cores()
         self._room -= self._job.problem.table_bytes
         if self._room < 0:
             raise MemoryError("its tables would not fit a worker's memory")
