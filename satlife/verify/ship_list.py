@@ -14,11 +14,14 @@ from satlife.verify.partial import obeys_rule
 _CUTS_AT_ONCE = 32
 
 
-def may_be_listed(query: ShipQuery, upright: Cells, end: int | None = None) -> bool:
+def may_be_listed(
+    query: ShipQuery, upright: Cells, end: int | None = None, since: int | None = None
+) -> bool:
     """False for a ship that repeats a window, or is one ship behind another.
 
     With `end`, only the levels below it are known, and False holds for every way to go on. The
-    array must then reach at least as far as the steps of those levels do.
+    array must then reach at least as far as the steps of those levels do. With `since`, it also
+    holds for every other way to come to the window that ends at that level.
     """
     strip, period = query.strip, query.period
     empty = np.resize(np.array(query.backgrounds, np.uint8), period)[:, None, None]
@@ -36,6 +39,7 @@ def may_be_listed(query: ShipQuery, upright: Cells, end: int | None = None) -> b
     shown = [_first_difference(cells, period, prime) for prime in query.shorter_periods]
 
     seen = set()
+    first = first if since is None else max(first, since - step)
     for cut in range(first + step, last + query.window + 1 if end is None else end + 1, step):
         window = cells[:, slice(*cells[0].searchsorted([cut - query.window, cut]))]
         key = _form(query, window, cut), tuple(at < cut for at in shown)

@@ -149,4 +149,4 @@ def test_a_model_of_an_export_is_a_ship_or_a_partial(capsys, tmp_path, query, ex
 def test_explain_and_compare(capsys):
     assert "front of the ship" in cli(capsys, "explain ship c/4 -w 5")[1]
     code, out, _ = cli(capsys, "compare ship c/3 -w 4 --solvers cadical195,glucose4")
-    assert out.count("none") >= 2
+    assert code == 20 and out.count("none") >= 2

@@ -231,6 +231,8 @@ class StripSearch(Strategy):
         target = section.window_at_cut(found.states, found.model)
         is_new = target is not None and target not in self._windows.first_way
         way = Way(source, found.states[: section.cut.start].tobytes(), target)
+        if lists and not self._windows.may_be_listed(way):
+            return []
         is_kept = self._windows.add(way)
         if target and is_new:
             self._queue(target)
@@ -276,6 +278,8 @@ class StripSearch(Strategy):
         further = sum(stage.conquest.effort for stage in self._further.values())
         by_partials = further / (further + self._front.conquest.effort + 1)
         share = min(tuning.EASIER_SHARE + by_width + by_partials, tuning.MOST_EASIER_SHARE)
+        if self._context.goal.lists:  # closed sections abound in ships one behind another
+            share /= 4
         return self._easier.efforts.total() + tuning.ENCODING_EFFORT < share * self.effort
 
     @property

@@ -48,6 +48,14 @@ class Windows:
             return True
         return is_new
 
+    def may_be_listed(self, way: Way) -> bool:
+        """False if no ship of a list goes this way, however it has come to its source."""
+        if way.target is None:
+            return True
+        before = self.before(way.source)
+        since = self._level(len(before) + len(way.source.states)) if way.source else None
+        return self._may_be_listed(before + way.states + way.target.states, since)
+
     def before(self, window: Window | None) -> bytes:
         """The states that lead from the front to it."""
         parts = []
@@ -78,11 +86,14 @@ class Windows:
                 stack += [(before + states, way) for way in out_of[target]]
             yield None
 
-    def _may_be_listed(self, states: bytes) -> bool:
-        query, strip = self._query, self._query.strip
-        x, y, t = _sites(strip, _rows_for(strip, len(states) + 1))
-        end = int(strip.level(x, y, t)[len(states)])
-        return may_be_listed(query, laid_out(query, [states], 2 * query.reach + 1)[0], end)
+    def _may_be_listed(self, states: bytes, since: int | None = None) -> bool:
+        cells = laid_out(self._query, [states], 2 * self._query.reach + 1)[0]
+        return may_be_listed(self._query, cells, self._level(len(states)), since)
+
+    def _level(self, index: int) -> int:
+        strip = self._query.strip
+        x, y, t = _sites(strip, _rows_for(strip, index + 1))
+        return int(strip.level(x[index], y[index], t[index]))
 
 
 def laid_out(query: ShipQuery, lists: Sequence[bytes], spare_rows: int = 0) -> Cells:

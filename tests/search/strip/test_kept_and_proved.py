@@ -12,7 +12,7 @@ from satlife import Settings, ShipQuery
 from satlife.search.strip.strategy import StripSearch
 
 ALONE = {"jobs": 1, "lookahead": False}
-WAVES = ShipQuery("2c/2", 3, "even", rule="B2/S")  # period 1 goes on for ever
+WAVES = ShipQuery("2c/2", 2, "even", rule="B2/S/C3")  # its partials go on for ever
 
 
 class Stop(Exception):
@@ -39,7 +39,7 @@ def in_stages(function, query, path, tasks):
 @pytest.mark.parametrize(
     ("function", "query"),
     [
-        (satlife.find_all, ShipQuery("c", 2, "even", rule="B2/S0")),
+        (satlife.find_all, ShipQuery("c", 2, "even", rule="B2/S/C3")),
         (satlife.find_all, WAVES),
         (satlife.optimize, ShipQuery("c", 4, "even", rule="B2/S")),
     ],
