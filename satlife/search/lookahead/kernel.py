@@ -78,7 +78,7 @@ def _walk(walk: Any) -> int:
                 uint16s(walk.best)[each] = path[each]
         # In a box, another ship may follow this one.
         is_over = index + 1 >= (walk.end or walk.free) and index - level.live >= window
-        if not is_over:
+        if not (is_over and _is_state(walk, index)):
             push_rows(walk, step_at(walk.steps, _phase(walk, index + 1)), index + 1)
         if is_ship:
             return SHIP
@@ -87,6 +87,14 @@ def _walk(walk: Any) -> int:
 @compiled
 def _phase(walk: Any, index: int) -> int:
     return index % walk.phases if walk.phases > 1 else 0
+
+
+@compiled
+def _is_state(walk: Any, index: int) -> bool:
+    """Whether the window holds all that the future depends on. Within a group, at the speed of
+    light, the next row follows from one that has just left the window."""
+    is_state: bool = step_at(walk.steps, _phase(walk, index + 1)).back1 <= walk.period
+    return is_state
 
 
 @compiled
@@ -164,7 +172,7 @@ def _leave(walk: Any, index: int) -> None:
 @compiled
 def _remember(walk: Any, index: int) -> None:
     """A state is its window, its place in the period, and the shorter periods ruled out."""
-    if index < walk.free:
+    if index < walk.free or not _is_state(walk, index):
         return
     slot, tag = _slot(walk, index)
     states, at = uint16s(walk.states), slot * (2 * walk.period + 3)

@@ -119,7 +119,7 @@ def random_box(rng):
     symmetry, transform = rng.choice(["C1", "C1", "D2"]), rng.choice(["Id", "Id", "Flip"])
     across = rng.randint(2, 5 if period < 4 else 4) * (2 if symmetry == "D2" else 1)
     across -= symmetry == "D2" and rng.random() < 0.5
-    along, step = rng.randint(3, 7), advance * rng.choice([1, -1])
+    along, step = rng.randint(3, 11 if period < 4 else 7), advance * rng.choice([1, -1])
     sizes, axis = rng.choice(
         [((across, along, period, 0, step), "Col"), ((along, across, period, step, 0), "Row")]
     )

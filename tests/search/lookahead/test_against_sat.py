@@ -17,7 +17,7 @@ from row_searches import (
     served,
 )
 
-from satlife import Settings
+from satlife import Query, Settings, ShipQuery
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
 from satlife.verify import object_key
@@ -83,3 +83,12 @@ def test_ships(seed):
                 front[-1, 0] ^= len(front) > 1 and rng.random() < 0.5
                 compared(replace(query, front=front.tolist()), Goal.FIRST, rng)
     assert lists
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_at_the_speed_of_light_a_row_just_before_the_window_matters(seed):
+    box = Query(4, 10, 2, 0, 2, symmetry="D2|", rule="B2ae3inq4int/S4nq7c")
+    assert len(compared(box, Goal.OBJECTS, random.Random(seed))) == 3
+    front = [[int(cell) for cell in row] for row in ("0110110", "0110110", "1110111")]
+    ship = ShipQuery("2c/2", 3, "gutter", rule="B2a3jr5n6e7c/S12k4ny6c", max_population=10)
+    assert compared(replace(ship, front=front), Goal.FIRST, random.Random(seed))
