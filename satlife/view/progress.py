@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TextIO
 
+from satlife.errors import counted
+
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.live import Live
@@ -70,7 +72,7 @@ def _drawing(partial: Partial, console: Console) -> str:
     room, plain = max(console.height - 3, 0), console.options.ascii_only
     small = partial.pattern.height > room
     lines = text_picture(partial.pattern, ascii_only=plain, small=small).split("\n")
-    return "\n".join([*lines[:room], f"The longest partial so far: {partial.rows} rows"])
+    return "\n".join([*lines[:room], f"The longest partial so far: {counted(partial.rows, 'row')}"])
 
 
 def duration(seconds: float) -> str:

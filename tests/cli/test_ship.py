@@ -1,5 +1,8 @@
 """satlife ship, and the commands that take its query."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from pysat.formula import CNF
@@ -150,3 +153,10 @@ def test_explain_and_compare(capsys):
     assert "front of the ship" in cli(capsys, "explain ship c/4 -w 5")[1]
     code, out, _ = cli(capsys, "compare ship c/3 -w 4 --solvers cadical195,glucose4")
     assert code == 20 and out.count("none") >= 2
+
+
+def test_the_manual_runs(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "ships.md").read_text()
+    (code,) = re.findall(r"```python\n(.*?)```", manual, re.S)
+    exec(code)
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)

@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any, TextIO
 
 from satlife.cli.report import Exit, json_line, note, summarise
+from satlife.errors import counted
 from satlife.formats.rle import write_rle
 from satlife.query import BaseQuery, Progress
 from satlife.search.goal import Goal
@@ -132,7 +133,8 @@ class Printer:
 def show_partial(partial: Partial, as_json: bool) -> dict[str, Any]:
     """Never among the results: on standard error, or in the field returned for the summary."""
     if not as_json:
-        note(f"#C The longest partial, {partial.rows} rows. It is not an answer.\n{partial.rle}")
+        rows = counted(partial.rows, "row")
+        note(f"#C The longest partial, {rows}. It is not an answer.\n{partial.rle}")
     return {"partial": {"rle": partial.rle, "rows": partial.rows}}
 
 
