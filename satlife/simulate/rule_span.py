@@ -47,5 +47,6 @@ def _entries(phase: SparsePattern) -> set[int]:
     found = set(entries[states[-1] <= ALIVE].tolist())
     is_full = rule.torus and len(distinct) == rule.torus.width * rule.torus.height
     if not is_full and phase.background <= ALIVE:
-        found.add(phase.background * (len(rule.table) - 1))
+        # B0 also decides which state the background has, even where no cell looks it up.
+        found |= {0, phase.background * (len(rule.table) - 1)}
     return found

@@ -38,7 +38,8 @@ SIGNATURES = {
     "front=(), strict=False",
     "Settings": "*, solver=None, branching=None, encoding='sums', breaking=True, "
     "order='automatic', choose=None, jobs=None, seed=0, timeout=None, max_cells=1000000, "
-    "depth=None, state=None, proof=None, scheduler=None, on_progress=None",
+    "depth=None, lookahead=True, max_memory=None, "
+    "state=None, proof=None, scheduler=None, on_progress=None",
 }
 MEMBERS = {
     "Answer": {"pattern", "population", "rle", "later", "rule_range", "phases", "label", "query"},

@@ -13,7 +13,7 @@ from random_queries import FAMILIES, HIGHER_RANGE, random_rule
 from searches import answers, cli, cli_json
 
 import satlife
-from satlife import InputError, Query, Settings
+from satlife import InputError, Query, SearchTimeout, Settings
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
 from satlife.search.results import Results
@@ -65,10 +65,13 @@ def _random_query(rng, family):
 
 def _few_placements(pool, query):
     found = []
-    for batch in Search(query, Settings(), Goal.PLACEMENTS, pool).batches():
-        found += batch
-        if len(found) > MOST_PLACEMENTS:
-            return None
+    try:
+        for batch in Search(query, Settings(timeout=3), Goal.PLACEMENTS, pool).batches():
+            found += batch
+            if len(found) > MOST_PLACEMENTS:
+                return None
+    except SearchTimeout:  # now and then a random query is hard
+        return None
     world = World(query)
     counts = (len(world.islands(world.start(answer.pattern.cells))) for answer in found)
     return found if max(counts, default=0) <= MOST_ISLANDS else None

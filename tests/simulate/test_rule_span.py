@@ -52,6 +52,12 @@ def test_the_glider_and_what_has_no_span(capsys):
     assert read("o!", rule=one_way).identify().max_rule is None
 
 
+def test_a_live_background_keeps_b0():
+    identity = read("glider", rule="B0123478/S01234678").identify()
+    assert identity.min_rule.startswith("B0")
+    assert read("glider", rule=identity.min_rule).identify().apgcode == identity.apgcode
+
+
 def test_a_range_gives_each_of_its_rules_once():
     rules = parse_rule_or_range("B3/S23..B36/S238")
     tables = [rule.table for rule in rules.each()]
