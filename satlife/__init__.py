@@ -5,7 +5,7 @@ Only the names in `__all__` are public.
 
 TYPE_CHECKING = False  # an import here would come before the command can take a Ctrl-C
 
-__version__ = "0.1.2"
+__version__ = "0.2.0"
 
 __all__ = [
     "Answer",
