@@ -122,6 +122,8 @@ def composite_of(rle, period=1, **fields):
 
 def test_what_is_composite():
     assert composite_of("2ob2o$2ob2o!")  # two blocks
+    # The known 32-cell pseudo still life, which splits into three parts but not into two.
+    assert composite_of("6b2o$2bobo2bo$bob2obo$bo4b2o$2ob2o$3b2ob2o$2o4bo$bob2obo$o2bobo$2o!")
     assert not composite_of("o2bo$4o2$4o$o2bo!")  # two tables that hold each other up
     assert composite_of("x = 5, y = 5\n$b3o!", 2, wrap="xy")  # a blinker alone on a torus
     assert composite_of("x = 3, y = 3\n2o$2o!", wrap="xy")
