@@ -9,7 +9,7 @@ from satlife.encode.problem import Note, Problem, Sites, Variables
 from satlife.geometry import Transform
 from satlife.query import Query
 from satlife.sat.cnf.comparators import no_smaller
-from satlife.tuning import BITS_COMPARED
+from satlife.tuning import BITS_COMPARED, FEWEST_BITS
 
 FRONT = "front not empty"
 MIRROR = "flip-canonical"
@@ -25,13 +25,18 @@ def add_breaking(problem: Problem, query: Query, x: Sites, y: Sites) -> None:
     _add_front(problem, query, x, y, compares_generations=len(starts) > 1)
     mirrors = usable_mirrors(problem, query)
 
+    bits = BITS_COMPARED
+    if problem.rule.range > 1:
+        # Beside the counting solver's steps comparisons are dear, so the images share the bits.
+        bits = max(bits // max(len(starts) * len(mirrors) - 1, 1), FEWEST_BITS)
+
     def compare(variables: Variables) -> None:
         number = variables.digits(image(problem, query, x, y, Transform.IDENTITY, 0))
         for start in starts:
             for mirror in mirrors:
                 other = variables.digits(image(problem, query, x, y, mirror, start))
                 purpose = GENERATIONS if start else MIRROR
-                no_smaller(variables.formula, purpose, number, other, BITS_COMPARED)
+                no_smaller(variables.formula, purpose, number, other, bits)
 
     problem.conditions.append(compare)
 
