@@ -153,9 +153,10 @@ TILE_SIDE, TILE_RANGES = 32, 6
 # The look-ahead.
 
 LOOKAHEAD_AFTER = SECOND // 20  # about what it costs a worker to load it
+QUICK_TABLES = 6  # the tables of a half row of so many cells take as long again to build
 COMPILE_AFTER = SECOND  # compiling takes several seconds of a core, so quick searches never do
 TRY_AGAIN = SECOND // 2  # a worker that has no compiled code yet is asked so often
-SAT_SHARE = 1 / 32  # the others' effort over its own, if nearly every ship it finds is an answer
+SAT_SHARE = 1 / 16  # the others' effort over its own, if nearly every ship it finds is an answer
 LONG_ROW_SEARCH = 1000  # with this many seconds left, they get as much as it does
 SPARE_CLAIM = 0.5  # when the others are due, it takes only the slots that they cannot use
 FIRST_SPLIT = SECOND // 1000  # idle workers wait for the cubes of so short a task

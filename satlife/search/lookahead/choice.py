@@ -35,7 +35,7 @@ def why_chosen(query: BaseQuery, settings: Settings, goal: Goal) -> tuple[bool, 
         fit = fit_for(query, settings, goal, job_count(settings))
     except Unsuited as reason:
         return False, str(reason)
-    share = "nearly all" if fit.knows_all else "half"
+    share = "nearly all" if fit.leads else "half"
     return True, (
         f"the ship flies along an axis, in rows of {fit.problem.width} free cells. "
         f"It gets {share} of the work once the solvers have had a moment"

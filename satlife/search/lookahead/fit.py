@@ -28,6 +28,11 @@ class Fit(ABC):
     turn: Transform  # from a ship that flies up to the query's
     knows_all: bool  # nearly every ship of the problem is an answer
 
+    @property
+    def leads(self) -> bool:
+        """Whether SAT is unlikely to do better. At the speed of light a triangle drops little."""
+        return self.knows_all and self.problem.advance < self.problem.period
+
     @abstractmethod
     def candidates(self, path: bytes) -> list[Cells]:
         """The places and phases of a whole ship that may be answers, upright."""

@@ -54,9 +54,10 @@ class LookAhead(Strategy):
 
     def claim(self, others: Sequence[Strategy]) -> float:
         self._theirs = sum(other.effort for other in others)
-        if not self._has_begun and self._theirs < tuning.LOOKAHEAD_AFTER:
+        tables = 8.0 ** (self._fit.problem.size(1) - tuning.QUICK_TABLES)
+        if not self._has_begun and self._theirs < tuning.LOOKAHEAD_AFTER * (1 + tables):
             return 0
-        share = tuning.SAT_SHARE if self._fit.knows_all else 1
+        share = tuning.SAT_SHARE if self._fit.leads else 1
         if self._estimate and not self._context.goal.lists:
             # They may find a narrow ship long before this could get through the whole width.
             seconds_left = (self._estimate.work_left or 0) * self.effort / tuning.SECOND
