@@ -94,9 +94,11 @@ WIDEST_WIDENING = 32  # and ends here, far past what can be finished
 # in which direction a short one flies.
 MOST_WIDENING, FRONT_SECONDS = 3, 2
 LONGEST_PARTIAL = 2000  # cells a side
-# A strip's first turn in seconds, how much longer each later one is, and how many rows given up or
-# columns added it then waits for. Without a state a turn starts afresh, so turns grow quickly.
-FIRST_TURN, LONGER_TURN, RANKS_PER_TURN = 20, 3, 2
+# A strip's first turn in seconds finds a short tail. Without a state each later one starts afresh,
+# so the second is many times as long, and they go on growing quickly.
+FIRST_TURN, SECOND_TURN, LONGER_TURN = 1.5, 10, 3
+TAIL_ROWS, TAIL_EFFORT = (2, 4), SECOND * 2 // 3  # tails that are tried first, and for how long
+SMALL_TAIL = 28  # unknown cells of generation 0: so few are quickest decided before all others
 SHORTENING = SECOND // 2  # how long a first find looks for a shorter ship, beyond that part
 
 # The counting solver.

@@ -64,7 +64,8 @@ class Attempts:
         session.on_progress = report
         while waiting and not found:
             rank, self._current, turns = heapq.heappop(waiting)
-            ends = turn and session.deadline.elapsed() + turn * tuning.LONGER_TURN**turns
+            times = tuning.SECOND_TURN * tuning.LONGER_TURN ** (turns - 1) if turns else 1
+            ends = turn and session.deadline.elapsed() + turn * times
             with suppress(_TurnIsOver), closing(session.batches(self._current)) as batches:
                 try:
                     for answers in batches:
@@ -77,7 +78,7 @@ class Attempts:
                 if not (found or turn):  # most of a partial's strips fall at once
                     self._tell(f"{self.name}: none")
                 continue
-            heapq.heappush(waiting, (rank + tuning.RANKS_PER_TURN, self._current, turns + 1))
+            heapq.heappush(waiting, (rank + min(turns + 1, 2), self._current, turns + 1))
 
     def _keep(self, partial: Partial | None) -> None:
         if partial and not (self.partial and self.partial.rows >= partial.rows):

@@ -28,6 +28,7 @@ class Stretch(NamedTuple):
     closed: bool = False  # what follows is empty too
     # It goes on from a window, before which each shorter period is ruled out or not.
     shown: tuple[bool, ...] | None = None
+    start_first: bool = False  # generation 0 is numbered before the others, which follow from it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +78,7 @@ class StripProblem(Problem):
         self.pin(empty := (~self.free).nonzero()[0], self.backgrounds(empty))
         ends = (self.free & last).nonzero()[0]
         self.tie(ends, self.sites(x[ends] + strip.dx, y[ends] + strip.dy, 0))
-        self.copies = last
+        self.copies = t > 0 if stretch.start_first else last
         self._add_steps(rule.range)
         self._add_symmetry()
         self.decoded = self.generations = self.box(period)

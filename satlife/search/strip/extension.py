@@ -61,7 +61,7 @@ def extensions(pattern: Pattern, directions: Sequence[ShipQuery], wanted: Wanted
     ranked.sort(key=lambda pair: (pair[0], -pair[1].kept))
     names = "kept", "width", "symmetry"
     return [
-        Item(query, {**{name: getattr(query, name) for name in names}, "rank": round(rank)})
+        Item(query, {**{name: getattr(query, name) for name in names}, "rank": int(rank)})
         for rank, query in ranked
     ]
 
@@ -139,7 +139,7 @@ class Front:
             for back, rows in enumerate(keeps):
                 for more, full in enumerate(widths):
                     for aside, query in self._placed(rows, symmetry, full):
-                        yield back + more + aside, query
+                        yield back + more + aside / 2, query
 
     def why_no_strip(self) -> str:
         symmetry, is_folded = self.symmetries[0]

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
+from math import inf
 from typing import cast
 
 import numpy as np
@@ -86,6 +87,10 @@ class StripSearch(Strategy):
         each = sum(stage.conquest.effort for stage in stages[1:]) / begun
         left = sum(s.conquest.effort_left for s in stages) + each * len(self._waiting)
         return Estimate(1 - self._open_at_start * left / (self.effort + left), left / self.effort)
+
+    def claim(self, others: Sequence[Strategy]) -> float:
+        """No other strategy finds a short tail so soon."""
+        return inf if self._query.front and self.effort < 2 * tuning.TAIL_EFFORT else 1
 
     def start(self, slot: int) -> bool:
         if not (stage := self._next_stage(slot)):
@@ -278,7 +283,9 @@ class StripSearch(Strategy):
         further = sum(stage.conquest.effort for stage in self._further.values())
         by_partials = further / (further + self._front.conquest.effort + 1)
         share = min(tuning.EASIER_SHARE + by_width + by_partials, tuning.MOST_EASIER_SHARE)
-        if self._context.goal.lists:  # closed sections abound in ships one behind another
+        if query.front and self.effort < 2 * tuning.TAIL_EFFORT:
+            share = tuning.MOST_EASIER_SHARE
+        elif self._context.goal.lists:  # closed sections abound in ships one behind another
             share /= 4
         return self._easier.efforts.total() + tuning.ENCODING_EFFORT < share * self.effort
 
@@ -292,7 +299,9 @@ class StripSearch(Strategy):
         if self._context.goal is not Goal.FIRST:
             return _cells(query, [states for _, states in ships]) if ships else None
         if ships and not self._held:
-            self._held_until = self.effort * (1 + tuning.EASIER_SHARE) + tuning.SHORTENING
+            # Behind a front the shortest tails have been tried already.
+            extra = 0 if self._query.front else tuning.SHORTENING
+            self._held_until = self.effort * (1 + tuning.EASIER_SHARE) + extra
         if ships and not (self._held and self._held[0] <= min(ships)[0]):
             rows, states = min(ships)
             self._held = rows, _cells(query, [states])
