@@ -25,7 +25,8 @@ class Easier:
         self._enough: int | None = None
         self._others = _tails(query) if query.front else _narrower(query)  # the next one last
         # A tail is found at once or hardly at all.
-        self._other_weight, self._head_start = (0.1, tuning.TAIL_EFFORT) if query.front else (1, 0)
+        self._other_weight = 0.1 if query.front else 1.0
+        self._head_start = tuning.TAIL_EFFORT if query.front else 0
         self._stages: dict[str, Stage] = {}
         self.efforts: Counter[str] = Counter()
 
