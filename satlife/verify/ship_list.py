@@ -48,11 +48,12 @@ def may_be_listed(
         seen.add(key)
 
     # One of the two ships must answer the query by itself, or an empty list would not mean none.
+    joined = _cuts_between_neighbours(query, live, level) if query.strict else set()
     cuts = [
         cut
         for cut in (np.unique(cells[0][cells[0] >= first])[:-1] + 1).tolist()
         if all(at < cut for at in shown) or not (query.front or any(at < cut for at in shown))
-        if end is None or cut + query.window <= end
+        if cut not in joined and (end is None or cut + query.window <= end)
     ]
     repeat = Motion(dx=strip.dx, dy=strip.dy)
     for start in range(0, len(cuts), _CUTS_AT_ONCE):
@@ -61,6 +62,18 @@ def may_be_listed(
         if obeys_rule(parts, known, query.upright_rule, repeat).all(axis=0).any():
             return False
     return True
+
+
+def _cuts_between_neighbours(query: ShipQuery, live: np.ndarray, level: np.ndarray) -> set[int]:
+    """Two ships that touch may be strict together, though neither is alone."""
+    rule, (t, y, x) = query.upright_rule, live.nonzero()
+    around = np.pad(live, ((0, 0), *[(rule.range, rule.range)] * 2))
+    cuts: set[int] = set()
+    for dx, dy in rule.neighbourhood:
+        apart = query.period * query.strip.rows_in(dx, dy)
+        for own in set(level[live][around[t, y + dy + rule.range, x + dx + rule.range]].tolist()):
+            cuts.update(range(own + min(apart, 0) + 1, own + max(apart, 0) + 1))
+    return cuts
 
 
 def _form(query: ShipQuery, window: np.ndarray, cut: int) -> bytes:

@@ -193,6 +193,15 @@ def test_a_ship_beside_its_mirror_image_is_passed_over(capsys):
     assert code == 20 and "no strict" in err and "unless a window" in err
 
 
+@pytest.mark.parametrize("lookahead", [True, False])
+def test_a_ship_that_touches_one_behind_it_may_be_strict(pool, lookahead):
+    """In this rule everything moves up, so a ship parts between any two rows."""
+    rule = "MAP" + "Mz" * 42 + "Mw"
+    query = satlife.ShipQuery("c", 3, rule=rule, front=((1, 0, 1),), max_population=3, strict=True)
+    listed = answers(pool, query, Goal.OBJECTS, lookahead=lookahead)
+    assert [ship.rle.split()[-1] for ship in listed] == ["obo$bo!"]
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
