@@ -216,6 +216,8 @@ class ShipQuery(BaseQuery):
         )
         if self.strict:
             text += ", unless a window of its rows repeats"
+        if len(self.shorter_periods) > 1 or (self.shorter_periods and self.front):
+            text += ", not counting a ship of a shorter period with another far behind it"
         if self.symmetry == "glide" and not self.strip.dx and not self.front:
             text += f" ({'even' if self.width % 2 else 'odd'} widths have another axis)"
         return text

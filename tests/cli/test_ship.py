@@ -44,6 +44,11 @@ def test_none_says_what_it_means_and_keeps_the_partial_out_of_the_results(capsys
     assert read(summary["partial"]["rle"]).height == summary["partial"]["rows"] > 3
 
 
+def test_none_says_where_it_leaves_out_convoys_of_shorter_periods(capsys):
+    code, _, err = cli(capsys, "ship 6c/6 -w 2 -s even -r B2/S", SAT)
+    assert code == 20 and "not counting a ship of a shorter period" in err
+
+
 def test_a_state_keeps_the_partial_of_a_time_out(capsys, tmp_path):
     state = tmp_path / "state"
     code, (summary,) = cli_json(capsys, "ship c/7 -w 9 --timeout 1.5 --state", state, SAT)

@@ -213,6 +213,7 @@ def test_commands_run_and_resume_on_a_cluster(capsys, dask, tmp_path):
     assert cli(capsys, "find 4 4 --all --limit 2 --state", state)[0] == 0
     assert cli_json(capsys, "resume --limit 0", state, *where)[1][-1]["count"] == 13
     assert cli_json(capsys, "sweep 2..3 3 2", *where)[1][-1]["none"] == 1
+    assert cli_json(capsys, "ship c -w 2 -s even -r B2/S/C3 --all", *where)[1][-1]["count"] == 3
     assert cli(capsys, "find 4 4 3 --proof", tmp_path / "proof", *where)[0] == 20
 
 
