@@ -164,6 +164,11 @@ class Search:
         self.conflicts = (self.conflicts or 0) + (outcome.conflicts or 0) if known else None
         self.peak_memory = max(self.peak_memory, outcome.peak_memory)
         cells, items, notes, partial = owner.settle(slot, outcome)
+        first = self._strategies[0]
+        if cells is not None and owner is not first and first.take_over(cells):
+            # Nothing is recorded, so a later run meets these answers again.
+            self._strategies = [first]
+            return []
         try:
             answers = [] if cells is None else self._results.gather(cells)
         except WrongAnswer:

@@ -89,6 +89,11 @@ class Strategy(ABC):
         """None if another strategy's is the one to show."""
         return None
 
+    def take_over(self, cells: Cells) -> bool:
+        """Asked of the first strategy when another has answers. True promises to give one of them
+        soon, or a better one; the others then get no more slots."""
+        return False
+
     def refuted(self, query: BaseQuery) -> Encoding:
         """After the search, a formula whose refutation proves none for this form of the query.
 

@@ -33,6 +33,7 @@ from satlife.search.strategy import Context, Estimate, Settled, Strategy
 from satlife.search.strip.easier import Easier
 from satlife.search.strip.stage import Found, Stage
 from satlife.search.strip.windows import Way, Windows, laid_out, packed_ways, unpacked_ways
+from satlife.verify import verify
 from satlife.verify.partial import Draft
 
 _FRONT, _BOUNDED = "front", "bounded"  # the first stage's name, and then its rows
@@ -134,6 +135,18 @@ class StripSearch(Strategy):
             notes[self._notes + _LAST] = self._front.name.encode()
         items, self._changes = self._changes, {}
         return Settled(cells, items, notes, partial)
+
+    def take_over(self, cells: Cells) -> bool:
+        """A depth-first strategy may meet a very long ship before a short one."""
+        query = self._query
+        if self._context.goal is not Goal.FIRST or query.front:
+            return False
+        phases = verify(query, cells[:1])[0].phases
+        rows = transformed(phases, query.turn.inverse).shape[1]
+        if rows > self._depth and not self._held:
+            self._held, self._held_until = (rows, cells[:1]), self.effort + 3 * tuning.SHORTENING
+            self._easier.beat(rows)
+        return self._held is not None
 
     def give_back(self, slot: int) -> None:
         self._running.pop(slot).conquest.give_back(slot)
@@ -306,7 +319,9 @@ class StripSearch(Strategy):
             rows, states = min(ships)
             self._held = rows, _cells(query, [states])
             self._easier.beat(rows)
-        if self._held and (self._easier.is_done or self.effort > self._held_until):
+        if self._held and (
+            self._easier.is_done or self.effort > self._held_until or self._is_exhausted
+        ):
             return self._held[1]
         return None
 

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import chain, islice, product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from random_ships import DIRECTIONS, FAMILIES, random_ship
 from searches import answers
@@ -17,6 +18,8 @@ from ship_reference import TooLarge, ship_exists
 from satlife import Query, Settings, ShipQuery
 from satlife.search.goal import Goal
 from satlife.search.loop import Search
+from satlife.search.strategy import Settled
+from satlife.search.strip.strategy import StripSearch
 from satlife.verify import WrongAnswer, is_listed, object_key, verify
 
 SEEDS = range(int(os.environ.get("SATLIFE_TEST_SEEDS", 2)))
@@ -129,3 +132,21 @@ def test_a_bound_on_population_holds_at_any_length(pool):
     query = ShipQuery("2c/4", 5, max_population=9)
     assert ships(pool, query, depth=2)[0].population == 9
     assert not ships(pool, replace(query, max_population=8), depth=2)
+
+
+def test_a_long_ship_from_another_strategy_gives_way_to_a_short_one(pool, monkeypatch):
+    query = ShipQuery("2c/4", 7)
+    light = ships(pool, query)[0].phases
+    convoy = np.concatenate([light, np.repeat(0 * light, 9, axis=1), light], axis=1)
+
+    class Hasty(StripSearch):
+        def claim(self, others):
+            return 2
+
+        def settle(self, slot, outcome):
+            self._is_open = False
+            return Settled(convoy[None])
+
+    both = lambda context: [StripSearch(context), Hasty(context)]  # noqa: E731
+    monkeypatch.setattr("satlife.search.loop.choose_strategies", both)
+    assert [ship.population for ship in ships(pool, query)] == [9]
