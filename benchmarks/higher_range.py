@@ -29,10 +29,9 @@ QUERIES = (
     f"10 6 3 1 0 -r {MOORE}",
     f"16 9 3 1 0 -r {DIAMOND}",
     f"14 7 4 1 0 -r {DIAMOND}",
-    f"14 7 5 2 0 -r {DIAMOND}",
     f"20 10 3 1 0 -r {CROSS} -s D2-",
     f"16 7 3 1 0 -r {CROSS}",
-    f"6 6 4 0 0 -r {CROSS}",
+    f"5 5 3 0 0 -r {MOORE}",
 )
 # These take it less time than Python takes to start, and are left out of the mean.
 SHORT = (f"16 8 3 1 0 -r {DIAMOND}", f"30 10 2 1 0 -r {CROSS} -s D2-")
