@@ -12,7 +12,7 @@ from satlife.encode.encoder import encode
 from satlife.sat.solvers import explore
 from satlife.sat.tasks import Cube, Preemption, SolverConfig, Task
 from satlife.search import pace
-from satlife.search.cubes import strategy as complete
+from satlife.search.cubes import conquest
 from satlife.search.cubes.budget import Budget, task_budget
 from satlife.search.goal import Goal
 
@@ -59,7 +59,7 @@ def fine_splits(monkeypatch):
         given = task_budget(*state)
         return given._replace(preemption=given.preemption and given.preemption._replace(turn=0))
 
-    monkeypatch.setattr(complete, "task_budget", with_shortest_turns)
+    monkeypatch.setattr(conquest, "task_budget", with_shortest_turns)
 
 
 @pytest.mark.usefixtures("fine_splits")
@@ -113,7 +113,7 @@ def test_an_old_solver_is_replaced_and_the_search_still_ends(monkeypatch):
     monkeypatch.setattr(tuning, "CONFLICTS_BEFORE_RELOAD", -(10**6))
     monkeypatch.setattr(pace.Pace, "conflicts_in", lambda _, e: int(2000 * e / tuning.SECOND))
     given = Budget(cubes=1, own=1, effort=tuning.SECOND / 40, split_after=tuning.SECOND / 200)
-    monkeypatch.setattr(complete, "task_budget", lambda *_: given)
+    monkeypatch.setattr(conquest, "task_budget", lambda *_: given)
     assert answers(Crowd(1), parse("7 7 3 0 1"), branching="ordered") == []
     assert len(started) > 3
 

@@ -74,9 +74,9 @@ def test_only_right_lines_are_a_partial():
 def test_a_partial_is_marked_kept_and_never_an_answer(capsys, monkeypatch, tmp_path):
     batches, words = Session.batches, f"find 9 20 5 0 1 -j 1 --state {tmp_path / 'state'}"
 
-    def stopping(session):
+    def stopping(session, *arguments):
         session.on_progress = stop_at(3)
-        return batches(session)
+        return batches(session, *arguments)
 
     monkeypatch.setattr(Session, "batches", stopping)
     code, out, err = cli(capsys, words)

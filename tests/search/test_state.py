@@ -308,7 +308,7 @@ def test_a_state_keeps_the_end_that_its_scan_began_from(capsys, monkeypatch, sta
 
 def test_a_scan_that_is_asked_for_replaces_the_stored_one(capsys, state):
     shutil.copy(STORED / "scan-1.state", state)
-    code, _, err = cli(capsys, "find 8 7 4 0 1 -o row --state", state)
+    code, _, err = cli(capsys, "find 8 7 4 0 1 -o row --no-lookahead --state", state)
     assert code == 20 and "searched again" in err and len(formulas(state)) == 2
 
 
