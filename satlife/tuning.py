@@ -103,7 +103,7 @@ SHORTENING = SECOND // 2  # how long a first find looks for a shorter ship, beyo
 
 # The counting solver.
 
-MOST_COUNTED = 500  # inputs of a row, by weight: its tables grow with the square of this
+MOST_COUNTED = 100  # inputs of a row, by weight: it beats CaDiCaL at 80, but is slower at 120
 # It loads in about the time that CaDiCaL takes for so many conflicts, or to load so many clauses.
 CONFLICTS_BEFORE_HANDOVER, CLAUSES_BEFORE_HANDOVER = 300, 200_000
 CONFLICTS_BETWEEN_TRIES = 10_000  # while it is not compiled; a shorter search does not begin that

@@ -39,4 +39,4 @@ def _corners(pattern: SparsePattern, side: int) -> Integers:
         for along in (pattern.xs - left, pattern.ys - top)
     )
     rows, columns = np.divmod(np.unique((rows[:, None] << 32) + columns), 1 << 32)
-    return np.column_stack([left + columns * side, top + rows * side]) - reach
+    return np.column_stack([left - reach + columns * side, top - reach + rows * side])

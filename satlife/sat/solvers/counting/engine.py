@@ -66,7 +66,7 @@ class Counting:
         rows = _coded(rows.repeat((1, 1, *counts.weights), axis=1))
         now[[at.ASSIGNED, at.PROPAGATED, at.CLAUSES_END]] = 0, 0, 2 * size
         now[at.VARIABLES : at.COMMAND] = size, rows.shape[1], 0, tuning.FORGET_INTERVAL
-        self._solver = at.Solver(
+        arrays = (
             now,
             np.zeros(2 * size, np.uint8),
             *_tables(np.frombuffer(counts.table, np.uint8).reshape(2, -1)),
@@ -75,6 +75,7 @@ class Counting:
             *_uses(rows, 2 * size),
             np.zeros(len(rows) + 3 * rows.shape[1], np.int32),
         )
+        self._solver = at.Solver(*arrays)
         self._branch_up_to(last)
         self._add(np.array([[TRUE]]))
         for index, (width, data) in enumerate(self._job.clauses.blocks):

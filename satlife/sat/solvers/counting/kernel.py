@@ -239,7 +239,7 @@ def _explain(s: Solver, row: int, implied: int) -> int:
         out[count] = literal ^ (s.value[literal] == IS_TRUE)
         count += s.needs[needs + k] != 0 and literal >> 1 != pivot
     count = _earliest(s, width, true, s.needs[needs + 2] - free_true, count)
-    return _earliest(s, 2 * width, false, s.needs[needs + 3] - free_false, count)  # type: ignore[no-any-return]
+    return _earliest(s, 2 * width, false, s.needs[needs + 3] - free_false, count)
 
 
 @compiled
