@@ -36,7 +36,7 @@ def test_a_ship_in_a_box_is_a_ship_of_any_length(pool, seed):
 
 def test_a_drawing_is_completed(capsys, tmp_path):
     (path := tmp_path / "part.cells").write_text("!Rule: R2,C2,S2-3,B3,NN\nO.O\n")
-    code, lines = cli_json(capsys, "complete", path)
+    code, lines = cli_json(capsys, "complete", path, "--margin 2")
     assert code == 0 and lines[0]["kind"] == "still life"
 
 
