@@ -52,15 +52,18 @@ class Frontier:
         if sum(length * count for length, count in self._lengths.items()) > self._most:
             stage = max(stages)  # depth first adds no more cubes than it must
         cubes = self._stages[stage]
-        count = min(max(len(cubes) // slots, 1), tuning.PATHS_PER_TASK)
-        self._running[slot] = stage, cubes[-count:]
-        del cubes[-count:]
+        # The last cubes are the smallest, so each slot that needs this stage takes every size.
+        step = -(-slots * len(cubes) // self.waiting)
+        share = slice(-1, -1 - step * tuning.PATHS_PER_TASK, -step)
+        self._running[slot] = stage, cubes[share][::-1]
+        del cubes[share]
         return self._running[slot][1], (stage + 1) * self._stride
 
     def settle(self, slot: int, done: int = 0, effort: int = 0) -> list[bytes]:
         """The last `done` of the slot's cubes are returned, and the others wait again."""
         stage, cubes = self._running.pop(slot)
-        self._spent[stage] += effort
+        # A stage with a few small cubes waits until it has more.
+        self._spent[stage] += max(effort, tuning.SHORTEST_TASK)
         self._stages[stage] += cubes[: len(cubes) - done]
         self._lengths.subtract(map(len, finished := cubes[len(cubes) - done :]))
         return finished
