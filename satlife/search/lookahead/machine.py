@@ -49,6 +49,20 @@ def lanes_meeting(builder: Any, words: Any, index: Any, word: Any) -> Any:
 @operation(types.boolean, _WORD_POINTER, _INT, _INT)
 def meet(builder: Any, words: Any, one: Any, other: Any) -> Any:
     """Whether the signatures at two indices have a bit in common."""
-    both = builder.and_(_signature(builder, words, one), _signature(builder, words, other))
-    each = builder.bitcast(builder.icmp_unsigned("!=", both, _WORDS(None)), _LANE)
+    return _has_a_bit(
+        builder, builder.and_(_signature(builder, words, one), _signature(builder, words, other))
+    )
+
+
+@operation(types.boolean, _WORD_POINTER, _INT, _INT)
+def move(builder: Any, words: Any, source: Any, target: Any) -> Any:
+    """Copy a signature, and say whether it has a bit."""
+    signature = _signature(builder, words, source)
+    place = builder.bitcast(builder.gep(words, [target]), _WORDS.as_pointer())
+    builder.store(signature, place, align=8)
+    return _has_a_bit(builder, signature)
+
+
+def _has_a_bit(builder: Any, signature: Any) -> Any:
+    each = builder.bitcast(builder.icmp_unsigned("!=", signature, _WORDS(None)), _LANE)
     return builder.icmp_unsigned("!=", each, _LANE(0))

@@ -26,7 +26,7 @@ from satlife.search.lookahead.layout import (
     SIGNATURE,
     SIGNATURES,
 )
-from satlife.search.lookahead.machine import half_at, lanes_meeting, lowest_bit, meet
+from satlife.search.lookahead.machine import half_at, lanes_meeting, lowest_bit, meet, move
 from satlife.search.lookahead.tables import MIX
 
 
@@ -135,9 +135,7 @@ def _sign(
     used = walk.used
     for each in range(used, end):
         rows[used] = rows[each]
-        for word in range(SIGNATURE):
-            signatures[SIGNATURE * used + word] = signatures[SIGNATURE * each + word]
-        used += meet(signatures, SIGNATURE * each, SIGNATURE * each)
+        used += move(signatures, SIGNATURE * each, SIGNATURE * used)
     walk.used = used
 
 
