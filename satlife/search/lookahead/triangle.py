@@ -32,7 +32,7 @@ from satlife.search.lookahead.tables import MIX
 
 @compiled
 def push_rows(walk: Any, step: Any, index: int) -> None:
-    """Put the choices for this index on the stack, the emptiest on top."""
+    """Put the choices for this index on the stack, the emptiest on top: it is nearest to an end."""
     if walk.used > SIGNATURES:
         walk.used = 0
         for word in range(4 * CHOICES):
@@ -49,6 +49,12 @@ def push_rows(walk: Any, step: Any, index: int) -> None:
         top += ((rows[x] ^ rows[y]) & seam == 0) & meet(signatures, SIGNATURE * x, SIGNATURE * y)
         wraps = x == first
         x, y = x - 1 + count * wraps, y - wraps
+    weight = uint8s(walk.weight)
+    for each in range(walk.top + 1, top):
+        entry, to = stack[each], each
+        while to > walk.top and weight[stack[to - 1] & 0xFFFF] < weight[entry & 0xFFFF]:
+            stack[to], to = stack[to - 1], to - 1
+        stack[to] = entry
     walk.top = top
 
 
