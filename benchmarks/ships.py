@@ -26,8 +26,7 @@ from report import table
 
 import satlife
 
-CAP = 150
-# qfind takes about 3 to 30 s on each, with two threads.
+CAP = 60
 EXHAUSTIVE = (
     "c/3 -w 11 -s asymmetric",
     "c/4 -w 9 -s asymmetric",
@@ -40,6 +39,11 @@ EXHAUSTIVE = (
     "2c/7 -w 7 -s asymmetric -r B37/S23",
     "3c/7 -w 9 -s asymmetric",
     "c/9 -w 5 -s odd",
+    "c/5 -w 9 -s asymmetric",
+    "2c/6 -w 9 -s asymmetric",
+    "c/6 -w 8 -s asymmetric",
+    "2c/7 -w 8 -s asymmetric",
+    "3c/7 -w 9 -s odd",
 )
 # Each box is a little longer than the longest partial of its strip.
 BOXES = {
@@ -54,7 +58,9 @@ BOXES = {
 LONG_BOXES = "40 8 3 0 1", "200 8 3 0 1", "26 8 4 0 1", "45 10 4 1 0"
 COPPERHEAD = "c/10 -w 5 -s even"
 FAMILIES = {  # pairs of commands: ours, and the one to compare it with
-    "ship, exhaustive": [(f"ship {q}", f"qfind -v {q} -t 2") for q in EXHAUSTIVE],
+    "ship, exhaustive": [
+        (f"ship {q}", f"qfind -v {q} -t 2 -f 1 --disable-subperiod") for q in EXHAUSTIVE
+    ],
     "narrow boxes": [(f"find {q}", f"rlifesrc {q}") for q in BOXES],
     "first find, long box": [(f"find {q}", f"rlifesrc {q}") for q in LONG_BOXES],
     "copperhead": [
@@ -117,12 +123,14 @@ def compare(name: str, pairs: list[tuple[str, str]]) -> None:
         ours, theirs = (runs[line] for line in pair)
         if theirs and {ours.found, theirs.found} == {True, False}:
             sys.exit(f"The answers disagree: {pair}")
-        ratios += [ours.seconds / theirs.seconds] if theirs else []
+        ratios += [(ours.seconds / theirs.seconds, theirs.seconds)] if theirs else []
         answer = {True: "found", False: "none", None: "undecided"}[ours.found]
         times = [f"{'>' * (r.found is None)}{r.seconds:.2f}" if r else "-" for r in (ours, theirs)]
         rows.append([f"`{pair[0]}`".replace("|", "\\|"), answer, *times])
         print(*rows[-1], file=sys.stderr)
-    print(f"\n{name}: {f'{geometric_mean(ratios):.3f}' if ratios else 'the peer is missing'}\n")
+    for which, least, most in (("all", 0, 2 * CAP), ("where the peer takes 3 to 30 s", 3, 30)):
+        if chosen := [ratio for ratio, seconds in ratios if least <= seconds <= most]:
+            print(f"\n{name}, {which} ({len(chosen)}): {geometric_mean(chosen):.3f}\n")
     print(table(["Query", "Answer", "satlife", pairs[0][1].split()[0]], rows), flush=True)
 
 
@@ -140,7 +148,7 @@ def main() -> None:
             if is_asked(name):
                 compare(name, pairs)
         if is_asked("memory"):
-            rows = [[f"`{pair[0]}`", *map(peak_mebibytes, pair)] for pair in exhaustive[::2][:5]]
+            rows = [[f"`{pair[0]}`", *map(peak_mebibytes, pair)] for pair in exhaustive[1::5]]
             print("\n" + table(["Peak MiB", "satlife", "qfind"], rows))
 
 

@@ -49,8 +49,8 @@ if TYPE_CHECKING:
         Progress,
         Query,
         Settings,
-        ShipQuery,
     )
+    from satlife.query.ship import ShipQuery
     from satlife.rules import Rule
     from satlife.search.api import find, find_all, optimize, resume, sweep
     from satlife.search.core import Core, why_none
@@ -67,7 +67,7 @@ else:
             for home in (
                 *("errors", "rules", "query", "pattern", "verify", "search.api"),
                 *("formats.completion", "simulate.stator", "search.core"),
-                *("formats.sources", "view.gallery"),
+                *("formats.sources", "view.gallery", "query.ship"),
             ):
                 # satlife.query has a module named find, which is not the function.
                 if callable(found := getattr(import_module(f"satlife.{home}"), name, None)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -237,10 +237,15 @@ def transformed(cells: Cells, transform: Transform) -> Cells:
 
 
 def canonical_form(
-    phases: Iterable[Cells], transforms: Iterable[Transform], background: int = DEAD
+    phases: Iterable[Cells], transforms: Collection[Transform], background: int = DEAD
 ) -> bytes:
     """The same bytes for any shift and any of these transforms of any of these phases."""
     boxes = [cropped(phase, background) for phase in phases]
-    images = [transformed(box, transform) for transform in transforms for box in boxes]
-    width, states = min((image.shape[1], image.tobytes()) for image in images)
+    if len(transforms) == len(Transform):  # long lists come here, so spare the wider images
+        width = min(min(box.shape) for box in boxes)
+        narrow = [view for box in boxes for view in (box, box.T) if view.shape[1] == width]
+        states = min([v[::y, ::x].tobytes() for v in narrow for y in (1, -1) for x in (1, -1)])
+    else:
+        images = [transformed(box, transform) for transform in transforms for box in boxes]
+        width, states = min((image.shape[1], image.tobytes()) for image in images)
     return int(width).to_bytes(4, "big") + states

@@ -6,7 +6,6 @@ from satlife.query.kinds import query_from_json, query_to_json
 from satlife.query.parent import ParentQuery
 from satlife.query.periodic import Query
 from satlife.query.settings import Progress, Settings
-from satlife.query.ship import ShipQuery
 
 __all__ = [
     "BaseQuery",
@@ -15,7 +14,6 @@ __all__ = [
     "Progress",
     "Query",
     "Settings",
-    "ShipQuery",
     "query_from_json",
     "query_to_json",
 ]

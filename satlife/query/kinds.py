@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import fields
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Literal
 
@@ -60,16 +61,24 @@ KINDS: dict[str, dict[Part, str]] = {
     },
 }
 
+_resolved = cache(resolve_name)  # a list asks for its verifier at every answer
+
 
 def kind_of(query: BaseQuery) -> str:
-    classes = [f"{each.__module__}:{each.__name__}" for each in type(query).__mro__]
+    query_class: type = type(query)
+    return _kind_of(query_class)
+
+
+@cache
+def _kind_of(query_class: type) -> str:
+    classes = [f"{each.__module__}:{each.__name__}" for each in query_class.__mro__]
     return next(kind for name in classes for kind, parts in KINDS.items() if parts["query"] == name)
 
 
 def part_of(query: BaseQuery, part: Part) -> Any:
     """None if its kind has no such part."""
     name = KINDS[kind_of(query)].get(part)
-    return name and resolve_name(name)
+    return name and _resolved(name)
 
 
 def query_to_json(query: BaseQuery) -> dict[str, Any]:

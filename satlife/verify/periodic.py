@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -89,7 +89,9 @@ def course(query: Query) -> Course | None:
 
 def object_key(query: Query, answer: Answer) -> bytes:
     """Equal if shifting, running, and the rule's reflections and turns relate the answers."""
-    kept = [each for each in query.parsed_rule.symmetries if query.topology.is_kept_by(each)]
+    kept = query.parsed_rule.symmetries
+    if query.topology:
+        kept = tuple(filter(query.topology.is_kept_by, kept))
     return _form(query, answer.phases[:: len(query.backgrounds)], kept)
 
 
@@ -153,7 +155,7 @@ def _has_shorter_period(query: Query, phases: Cells) -> bool:
     return start in later
 
 
-def _form(query: Query, phases: Iterable[Cells], transforms: Iterable[Transform]) -> bytes:
+def _form(query: Query, phases: Iterable[Cells], transforms: Collection[Transform]) -> bytes:
     """The same bytes for any shift and any of these transforms of any of these phases."""
     if not query.topology:
         return canonical_form(phases, transforms, query.backgrounds[0])

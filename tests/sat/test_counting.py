@@ -48,7 +48,7 @@ def random_job(rng):
 
 
 def models(engine, job, cube, budget, longest=10**6):
-    """All of them, or None if they are many or hard. Each is blocked under a new variable, as in a list."""
+    """All of them, or None if they are many or hard. Each is blocked as in a list."""
     found, guard = set(), job.clauses.variable_count + 1
     while len(found) < 60 and engine.counters()[0] < longest:
         assumed = [*cube, *range(guard, guard + len(found))]

@@ -26,9 +26,9 @@ from satlife.cli.search import ranges
 from satlife.cli.search.command import run_search
 from satlife.cli.search.gallery import GalleryFile
 from satlife.errors import InputError, quoted, warn, within
-from satlife.query import Settings, ShipQuery
+from satlife.query import Settings
 from satlife.query.checks import one_of, whole_number
-from satlife.query.ship import SHIP_SYMMETRIES, ShipSymmetry
+from satlife.query.ship import SHIP_SYMMETRIES, ShipQuery, ShipSymmetry
 from satlife.query.velocity import parse_velocity, turned_velocities
 from satlife.search.goal import Goal
 from satlife.search.request import Item, Request
