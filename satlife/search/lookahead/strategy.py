@@ -162,7 +162,10 @@ class LookAhead(Strategy):
 
     def _new_frontier(self) -> Frontier:
         memory = all_memory(self._context.settings) * tuning.FRONTIER_MEMORY
-        stride = tuning.STAGE_ROWS * self._fit.problem.period
+        problem = self._fit.problem
+        stride = tuning.STAGE_ROWS * problem.period
+        if problem.length is not None and problem.length < 2 * stride:
+            stride *= 3  # the box ends each path soon enough
         return Frontier(stride, int(min(memory, tuning.MOST_FRONTIER_BYTES)))
 
     def _items(
