@@ -15,7 +15,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from contenders import CONTENDERS, PEER, STOCK, Run, rlifesrc, run
+from contenders import CONTENDERS, PEER, SATLIFE, STOCK, Run, rlifesrc, run, timed
 from families import FAMILIES
 from report import Results
 
@@ -70,6 +70,8 @@ def main() -> None:
     if options.quick and PEER not in left_out:
         left_out.add(STOCK)
     compileall.compile_dir(Path(satlife.__file__).parent, quiet=1)  # as an installation does
+    # The figures are for a warm cache, and this waits for the look-ahead to be compiled.
+    timed([*SATLIFE, "compare", "7", "9", "3", "0", "1", "--solvers", "lookahead"], 300)
     options.output.mkdir(parents=True, exist_ok=True)
 
     path = options.output / "runs.jsonl"
