@@ -160,6 +160,7 @@ COMPILE_AFTER = SECOND  # compiling takes several seconds of a core, so quick se
 TRY_AGAIN = SECOND // 2  # a worker that has no compiled code yet is asked so often
 SAT_SHARE = 1 / 32  # the others' effort over its own, if nearly every ship it finds is an answer
 LONG_ROW_SEARCH = 1000  # with this many seconds left, they get as much as it does
+NARROWER_FROM = 60 * SECOND  # with more work left, narrower strips are searched too
 SPARE_CLAIM = 0.5  # when the others are due, it takes only the slots that they cannot use
 FIRST_SPLIT = SECOND // 1000  # idle workers wait for the cubes of so short a task
 PATHS_PER_TASK = 512  # each way: the search spends some microseconds on every one

@@ -22,8 +22,11 @@ def choose_strategies(context: Context) -> list[Strategy]:
     with suppress(Unsuited):
         fit = fit_for(context.query, context.settings, context.goal, len(context.workers.slots()))
 
+        from satlife.search.lookahead.narrower import Narrower
         from satlife.search.lookahead.strategy import LookAhead
 
+        if context.goal is Goal.FIRST and (queries := fit.narrower()):
+            chosen.append(Narrower(context, queries))
         chosen.append(LookAhead(context, fit))
     return chosen
 

@@ -112,6 +112,13 @@ def test_a_killed_search_goes_on_from_its_state_and_finds_the_ship(tmp_path, cap
     assert cli_json(capsys, "resume", state, "--no-lookahead")[1][0] == pattern
 
 
+def test_a_narrower_strip_finds_what_a_wide_one_buries(pool):
+    query = ShipQuery("c/5", 7, "odd", rule="B357/S1358")
+    search = Search(query, Settings(), Goal.FIRST, pool)
+    ((answer,),) = search.batches()
+    assert answer.pattern.width < query.strip.width
+
+
 def test_damaged_code_is_not_loaded(tmp_path, monkeypatch):
     whole = Path(loader.cache_path(PACKAGE)).read_bytes()
     monkeypatch.setattr(loader, "cache_path", lambda _: tmp_path / "code")
