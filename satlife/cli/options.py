@@ -84,6 +84,10 @@ Scheduler = Annotated[
     str | None,
     option("Long searches", metavar="ADDRESS", help="Solve on this Dask scheduler's workers."),
 ]
+TimeoutEach = Annotated[
+    float | None,
+    option("Solving", metavar="SECONDS", help="Leave a table's query undecided after this long."),
+]
 Proof = Annotated[
     str | None,
     option("Long searches", metavar="DIR", help="Write a DRAT proof of none, or of an optimum."),

@@ -9,7 +9,15 @@ from typing import Annotated, Any, NamedTuple, get_args
 import typer
 
 from satlife.cli.compose import compose
-from satlife.cli.options import Csv, Fields, Output, ParsedQuery, option, search_options
+from satlife.cli.options import (
+    Csv,
+    Fields,
+    Output,
+    ParsedQuery,
+    TimeoutEach,
+    option,
+    search_options,
+)
 from satlife.cli.output import Json
 from satlife.cli.search import ranges
 from satlife.cli.search.find import read_query
@@ -39,10 +47,7 @@ class _Table(NamedTuple):
 def _sweep(
     table: _Table,
     solving: Fields,
-    timeout_each: Annotated[
-        float | None,
-        option("Solving", metavar="SECONDS", help="Leave a query undecided after this long."),
-    ] = None,
+    timeout_each: TimeoutEach = None,
     as_json: Json = False,
     as_csv: Csv = False,
     output: Output = None,

@@ -67,7 +67,7 @@ class Level(Structure):
 class Walk(Structure):
     _fields_ = _integers(
         "command"
-        " period group width phases"  # states are alike only at the same row modulo `phases`
+        " period group phases"  # states are alike only at the same row modulo `phases`
         " halves steps"
         " reverse weight"  # uint16 and uint8 [row]: its mirror image, and its population
         " differences difference_count"  # int64 [n, 2]: how far back, and whether flipped

@@ -20,7 +20,7 @@ class Memory:
         self.problem, self.walk = problem, Walk()
         self._held: dict[tuple[int, str], memoryview] = {}
         walk, period, width = self.walk, problem.period, problem.width
-        walk.period, walk.group, walk.width = period, problem.group, width
+        walk.period, walk.group = period, problem.group
         walk.phases = period if problem.glides or problem.group > 1 else 1
         walk.start = 5 * period  # the triangle reads back almost so far
         walk.end = 0 if problem.length is None else walk.start + problem.length
